@@ -1,0 +1,3 @@
+from claimcheck.entry import main
+
+main()

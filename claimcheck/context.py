@@ -1,0 +1,23 @@
+"""All that a verdict depends on besides the record."""
+
+from dataclasses import dataclass, field
+
+from claimcheck.events import Rules
+from claimcheck.ledger.records import Contract, Control
+from claimcheck.nlp.model import Model
+from claimcheck.settings import Settings
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Context:
+    """`model` is None for the shipped one. `files` are snapshots of the rules files in force.
+
+    `muted` holds the `Finding.key` of each finding that the user called wrong.
+    """
+
+    settings: Settings = field(default_factory=Settings)
+    model: Model | None = None
+    controls: tuple[Control, ...] = ()
+    files: tuple[Rules, ...] = ()
+    contracts: tuple[Contract, ...] = ()
+    muted: frozenset[str] = frozenset()

@@ -1,0 +1,1 @@
+"""Tool calls to facts: what ran, how it ended and what changed."""

@@ -1,0 +1,1 @@
+"""The user's words to requirements and their revisions."""

@@ -1,0 +1,83 @@
+"""What the ledger holds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Sort = Literal["deliverable", "check", "prohibition", "limit", "standing"]
+State = Literal["active", "superseded", "withdrawn"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Proof:
+    """The evidence that closes a contract's requirement: a passing command, a changed file or a fetched site."""
+
+    command: str = ""
+    file: str = ""
+    site: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Requirement:
+    """One clause or list item of the user's, word for word.
+
+    Ids are R1, R2... in the conversation, F1... in rules files and C1... in contracts.
+    `source` is "prompt", "plan", or the path of the file. `lead` is the heading or lead-in line that it stands under.
+    `step` counts the events before it took force, and `turn` is the last turn in which the user asked for it.
+    `exceptions` are the user's later words that permit part of what it forbids.
+    `folder` is the part of the project that a nested rules file governs.
+    """
+
+    id: str
+    text: str
+    sort: Sort
+    source: str = "prompt"
+    lead: str = ""
+    line: int = 0
+    step: int = 0
+    turn: int = 0
+    state: State = "active"
+    replaces: str = ""
+    replaced_by: str = ""
+    exceptions: tuple[str, ...] = ()
+    folder: str = ""
+    proof: Proof | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.state == "active"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Note:
+    """A fact or decision that the user stated. It is restored after a compaction and never blocks."""
+
+    text: str
+    line: int = 0
+    step: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Conflict:
+    """A revision whose target is unclear. All of `candidates` stay active."""
+
+    text: str
+    candidates: tuple[str, ...]
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Control:
+    """A `claimcheck ...` prompt of the root user, such as `drop R3`. `turn` is the turn after which it was given."""
+
+    name: str
+    argument: str = ""
+    turn: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Contract:
+    """An adopted contract. `under_review` names the bound files that changed since."""
+
+    path: str
+    requirements: tuple[Requirement, ...]
+    under_review: tuple[str, ...] = ()

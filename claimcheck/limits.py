@@ -1,0 +1,8 @@
+"""Sizes above which input is refused."""
+
+MIB = 1 << 20
+TRANSCRIPT_BYTES = 2048 * MIB
+LINE_BYTES = 64 * MIB
+JSON_DEPTH = 200
+MESSAGE_BYTES = MIB
+HTTP_BODY_BYTES = 64 * MIB

@@ -1,0 +1,1 @@
+"""Views of verdicts for people and programs."""

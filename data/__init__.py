@@ -1,0 +1,1 @@
+"""Model-labelled training examples."""

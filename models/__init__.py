@@ -1,0 +1,1 @@
+"""The shipped model: weights as npz, metadata as JSON."""

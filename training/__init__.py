@@ -1,0 +1,1 @@
+"""Fit, evaluate and export models. The only importer of scikit-learn."""
