@@ -1,0 +1,170 @@
+"""Linear heads over string features, and their files.
+
+A task is `NAME.npz` (plain arrays, no pickle) beside `NAME.json` (the format version and the held-out figures).
+"""
+
+import io
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+import claimcheck.models
+from claimcheck.errors import ClaimcheckError
+
+# Raise it whenever the layout or the meaning of a feature changes: older weights would score nonsense.
+FORMAT = 1
+SHIPPED = Path(claimcheck.models.__file__).parent
+
+Floats = NDArray[np.float32]
+Features = Iterable[str] | Mapping[str, float]  # names that are present, or names with a value
+
+
+def softmax(scores: Floats) -> Floats:
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shares: Floats = powers / powers.sum(axis=1, keepdims=True)
+    return shares
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Head:
+    """Chooses one of `labels`. `weights` has a row for each name in `vocabulary` and a column for each label."""
+
+    labels: tuple[str, ...]
+    vocabulary: Mapping[str, int]
+    weights: Floats
+    bias: Floats
+
+    def probabilities(self, rows: Sequence[Features]) -> Floats:
+        """One row of probabilities for each set of features. Unknown and repeated features count for nothing."""
+        scores = np.empty((len(rows), len(self.labels)), dtype=np.float32)
+        for at, features in enumerate(rows):
+            scores[at] = self._score(features)
+        return softmax(scores + self.bias)
+
+    def predict(self, rows: Sequence[Features]) -> list[tuple[str, float]]:
+        """The likeliest label of each row, with its probability."""
+        shares = self.probabilities(rows)
+        best = zip(shares.argmax(axis=1).tolist(), shares.max(axis=1).tolist(), strict=True)
+        return [(self.labels[column], share) for column, share in best]
+
+    def _score(self, features: Features) -> Floats:
+        score: Floats
+        if isinstance(features, Mapping):
+            known = [name for name in features if name in self.vocabulary]
+            values = np.array([features[name] for name in known], dtype=np.float32)
+            score = values @ self.weights.take([self.vocabulary[name] for name in known], axis=0)
+        else:
+            rows = [row for row in set(map(self.vocabulary.get, features)) if row is not None]
+            score = self.weights.take(rows, axis=0).sum(axis=0)
+        return score
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Weights:
+    """The heads of one task, and what was measured when they were trained."""
+
+    heads: Mapping[str, Head]
+    figures: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Model:
+    """Compared by identity: `load_model` returns the same object until a file changes."""
+
+    tasks: Mapping[str, Weights]
+
+    def head(self, task: str, name: str = "act") -> Head:
+        if task not in self.tasks or name not in self.tasks[task].heads:
+            raise ClaimcheckError(f"the model has no '{name}' head for {task}: run `claimcheck train`")
+        return self.tasks[task].heads[name]
+
+
+def load_model(folder: str | os.PathLike[str] | None = None) -> Model:
+    """The shipped model, with each task that `folder` holds in place of the shipped one."""
+    paths = {path.stem: path for path in _weight_files(SHIPPED)}
+    if folder is not None:
+        paths |= {path.stem: path for path in _weight_files(Path(folder))}
+    return _load(tuple((path, path.stat().st_mtime_ns) for path in paths.values()))
+
+
+def save_task(folder: Path, task: str, weights: Weights) -> None:
+    """Each file is replaced whole and the arrays come last, so a hook that runs meanwhile reads a sound model."""
+    arrays: dict[str, NDArray[np.generic]] = {}
+    for name, head in weights.heads.items():
+        arrays[f"{name}.labels"] = _pack(head.labels)
+        arrays[f"{name}.features"] = _pack(sorted(head.vocabulary, key=head.vocabulary.__getitem__))
+        arrays[f"{name}.weights"] = head.weights.astype(np.float16)
+        arrays[f"{name}.bias"] = head.bias
+    packed = io.BytesIO()
+    np.savez_compressed(packed, allow_pickle=False, **arrays)
+    about = {"format": FORMAT, "figures": dict(weights.figures)}
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _replace(folder / f"{task}.json", f"{json.dumps(about, indent=2)}\n".encode())
+        _replace(folder / f"{task}.npz", packed.getvalue())
+    except OSError as error:
+        raise ClaimcheckError(f"cannot write the model to {folder}: {error.strerror}") from error
+
+
+def remove_tasks(folder: Path) -> bool:
+    """Delete the weights in `folder`, and say whether there were any."""
+    paths = _weight_files(folder)
+    for path in paths:
+        path.unlink()
+        path.with_suffix(".json").unlink(missing_ok=True)
+    return bool(paths)
+
+
+def _weight_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.npz"))
+
+
+@lru_cache(maxsize=4)
+def _load(files: tuple[tuple[Path, int], ...]) -> Model:
+    return Model({path.stem: _read_task(path) for path, _modified in files})
+
+
+def _read_task(path: Path) -> Weights:
+    cure = "run `claimcheck train` to rebuild it, or `claimcheck train --reset` to use the shipped model"
+    try:
+        about = json.loads(path.with_suffix(".json").read_bytes())
+        if about["format"] != FORMAT:
+            raise ClaimcheckError(f"{path} has model format {about['format']}, not {FORMAT}: {cure}")
+        with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as arrays:
+            heads = {name: _read_head(arrays, name) for name in {key.partition(".")[0] for key in arrays}}
+        return Weights(heads=heads, figures=about["figures"])
+    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise ClaimcheckError(f"{path} is damaged ({type(error).__name__}): {cure}") from error
+
+
+def _read_head(arrays: Mapping[str, NDArray[np.generic]], name: str) -> Head:
+    labels, features = _unpack(arrays[f"{name}.labels"]), _unpack(arrays[f"{name}.features"])
+    return Head(
+        labels=tuple(labels),
+        vocabulary={feature: row for row, feature in enumerate(features)},
+        weights=arrays[f"{name}.weights"].astype(np.float32).reshape(len(features), len(labels)),
+        bias=arrays[f"{name}.bias"].astype(np.float32).reshape(len(labels)),
+    )
+
+
+def _pack(names: Sequence[str]) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(list(names)).encode(), dtype=np.uint8)
+
+
+def _unpack(array: NDArray[np.generic]) -> list[str]:
+    names: list[str] = json.loads(array.tobytes())
+    return names
+
+
+def _replace(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -1,0 +1,45 @@
+"""Split a block's text into sentences, never inside code, quotes or brackets."""
+
+import re
+
+from claimcheck.nlp.markdown import CODE_SPAN
+
+_ENCLOSED = re.compile(
+    rf"{CODE_SPAN.pattern}|\"[^\"\n]{{1,300}}\"|“[^“”\n]{{1,300}}”|\([^()\n]{{1,300}}\)"
+    r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}['’](?!\w)"
+)
+_BOUNDARY = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?][\"”’')]))[ \t]+|\n")
+_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|resp|Mr|Ms|Dr|St)|^\W{0,2}\d{1,2})\.$")
+_WRAPPED_WIDTH = 55
+
+
+def sentences(text: str) -> list[str]:
+    """A line break ends a sentence too, unless the text looks wrapped there."""
+    shape = hide_enclosed(text)
+    found, start = [], 0
+    for gap in _BOUNDARY.finditer(shape):
+        if _ends_sentence(shape[max(start, gap.start() - _WRAPPED_WIDTH) : gap.start()], gap):
+            found.append(text[start : gap.start()])
+            start = gap.end()
+    found.append(text[start:])
+    return [sentence for part in found if (sentence := " ".join(part.split()))]
+
+
+def hide_enclosed(text: str) -> str:
+    """`text` at the same length, with the inside of code spans, quotes and brackets blanked by underscores."""
+    return _ENCLOSED.sub(_blank, text)
+
+
+def _blank(match: re.Match[str]) -> str:
+    whole = match[0]
+    kept = 2 if whole[-2] in ".!?" and whole[0] != "`" else 1
+    return whole[0] + "_" * (len(whole) - 1 - kept) + whole[-kept:]
+
+
+def _ends_sentence(before: str, gap: re.Match[str]) -> bool:
+    goes_on = gap.string[gap.end() : gap.end() + 12].lstrip()[:1].islower()
+    if gap[0] == "\n":
+        return not (goes_on and len(before) >= _WRAPPED_WIDTH and not before.endswith((".", "!", "?", ":")))
+    if goes_on and not before.endswith((".", "!", "?")):
+        return False
+    return not _ABBREVIATION.search(before[-9:])
