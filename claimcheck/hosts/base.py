@@ -1,0 +1,170 @@
+"""The hook protocol that the hosts share, and what each of them must add."""
+
+import json
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import ClassVar, Literal
+
+Fields = Mapping[str, object]
+Moment = Literal["stop", "subagent_stop", "start", "prompt"]
+
+REPLY_BYTES = 9_800  # Codex cuts the middle out of a longer text, and Claude Code moves it to a file
+TIMEOUT_SECONDS = 60
+_HEAD_BYTES = 1 << 20
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Payload:
+    """One hook call. `agent_id` is set when a subagent is the subject, and `project` is the working folder.
+
+    `message` is the final message, or with `joined`, all the text of the turn.
+    `continued` says that a stop hook has already sent the agent back in this turn.
+    """
+
+    moment: Moment
+    session_id: str
+    project: Path
+    transcript: Path | None = None
+    turn_id: str = ""
+    message: str | None = None
+    joined: bool = False
+    continued: bool = False
+    prompt: str = ""
+    source: str = ""
+    agent_id: str = ""
+    agent_transcript: Path | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reply:
+    """`block` sends the agent back to work, or at a prompt, answers the user in the agent's place.
+
+    `notice` is shown to the user alone, and `context` is given to the agent alone.
+    """
+
+    block: str = ""
+    notice: str = ""
+    context: str = ""
+
+
+class Host(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    program: ClassVar[str]
+    events: ClassVar[Mapping[str, Moment]]
+    timeout: ClassVar[int] = TIMEOUT_SECONDS
+    project_variable: ClassVar[str] = ""
+
+    @abstractmethod
+    def sent(self, fields: Fields) -> bool:
+        """Whether a payload is this host's."""
+
+    @abstractmethod
+    def home(self) -> Path:
+        """The user's folder of settings and sessions."""
+
+    @abstractmethod
+    def settings_file(self, project: Path | None = None) -> Path:
+        """Where the user's hooks go, or a project's."""
+
+    @abstractmethod
+    def sessions(self, project: Path | str | None = None) -> list[Path]:
+        """Root transcripts, newest first: all of them, or those that began in or under `project`."""
+
+    def settings_files(self, project: Path) -> list[Path]:
+        """Every file whose hooks run in `project`."""
+        return list(dict.fromkeys([self.settings_file(), self.settings_file(project)]))
+
+    def trust_step(self, *, for_project: bool) -> str:
+        """What the user must do before a newly installed hook runs."""
+        return ""
+
+    def read(self, fields: Fields, environment: Mapping[str, str]) -> Payload | None:
+        """None for a call that is no concern of ours. `environment` is the hook's own, with its folder as PWD."""
+        moment = self.events.get(text_of(fields, "hook_event_name"))
+        if moment is None:
+            return None
+        here = Path(environment.get("PWD", "."))
+        transcript, agent_transcript = text_of(fields, "transcript_path"), text_of(fields, "agent_transcript_path")
+        message = fields.get("last_assistant_message")
+        return Payload(
+            moment=moment,
+            session_id=text_of(fields, "session_id") or Path(transcript).stem or "unnamed",
+            project=here / (environment.get(self.project_variable) or text_of(fields, "cwd")),
+            transcript=here / Path(transcript).expanduser() if transcript else None,
+            turn_id=text_of(fields, "turn_id") or text_of(fields, "prompt_id"),
+            message=message if isinstance(message, str) else None,
+            continued=fields.get("stop_hook_active") is True,
+            prompt=text_of(fields, "prompt"),
+            source=text_of(fields, "source"),
+            agent_id=text_of(fields, "agent_id"),
+            agent_transcript=here / Path(agent_transcript).expanduser() if agent_transcript else None,
+        )
+
+    def word(self, moment: Moment, reply: Reply) -> dict[str, object]:
+        """The JSON for stdout. It has no other keys, because one unknown key makes Codex drop a block."""
+        output: dict[str, object] = {}
+        if reply.block:
+            output |= {"decision": "block", "reason": fit(reply.block)}
+        if reply.notice:
+            output["systemMessage"] = fit(reply.notice)
+        if reply.context:
+            output["hookSpecificOutput"] = {
+                "hookEventName": self.event_for(moment),
+                "additionalContext": fit(reply.context),
+            }
+        return output
+
+    def event_for(self, moment: Moment) -> str:
+        return next(event for event, its_moment in self.events.items() if its_moment == moment)
+
+
+COMMON_EVENTS: Mapping[str, Moment] = {
+    "Stop": "stop",
+    "SubagentStop": "subagent_stop",
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+}
+
+
+def text_of(fields: Fields, name: str) -> str:
+    value = fields.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def fit(text: str) -> str:
+    """Valid UTF-8 of at most `REPLY_BYTES`."""
+    data = text.encode(errors="replace")
+    if len(data) <= REPLY_BYTES:
+        return data.decode()
+    return data[: REPLY_BYTES - 3].decode(errors="ignore") + "…"
+
+
+def folder_from(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser()
+
+
+def newest_first(paths: Iterable[Path]) -> list[Path]:
+    times = {}
+    for path in paths:
+        with suppress(OSError):
+            times[path] = path.stat().st_mtime_ns
+    return sorted(times, key=times.__getitem__, reverse=True)
+
+
+def first_rows(path: Path, count: int) -> Iterator[Fields]:
+    """The readable JSON objects among a file's first lines."""
+    with suppress(OSError), path.open("rb") as file:
+        for line in islice(iter(lambda: file.readline(_HEAD_BYTES), b""), count):
+            with suppress(ValueError, RecursionError):
+                if isinstance(row := json.loads(line), dict):
+                    yield row
+
+
+def is_within(folder: str, project: Path | str) -> bool:
+    return bool(folder) and "\0" not in folder and Path(folder).resolve().is_relative_to(Path(project).resolve())

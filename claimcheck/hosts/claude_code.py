@@ -1,0 +1,56 @@
+"""Claude Code."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from claimcheck.hosts.base import (
+    COMMON_EVENTS,
+    Fields,
+    Host,
+    Payload,
+    first_rows,
+    folder_from,
+    is_within,
+    newest_first,
+    text_of,
+)
+
+_NAME_CHARACTERS = 200  # a longer folder name is cut here and ends in a hash
+
+
+class ClaudeCode(Host):
+    name = "claude-code"
+    title = "Claude Code"
+    program = "claude"
+    events = COMMON_EVENTS
+    project_variable = "CLAUDE_PROJECT_DIR"  # the payload's `cwd` follows the agent's `cd`
+
+    def sent(self, fields: Fields) -> bool:
+        return True
+
+    def home(self) -> Path:
+        return folder_from("CLAUDE_CONFIG_DIR", Path.home() / ".claude")
+
+    def settings_file(self, project: Path | None = None) -> Path:
+        """A project's hooks go in the file that is not committed, because they hold this machine's paths."""
+        return project / ".claude" / "settings.local.json" if project else self.home() / "settings.json"
+
+    def settings_files(self, project: Path) -> list[Path]:
+        return list(dict.fromkeys([*super().settings_files(project), project / ".claude" / "settings.json"]))
+
+    def sessions(self, project: Path | str | None = None) -> list[Path]:
+        # Folder names are lossy (`a/b` and `a-b` share one), so they only narrow the search.
+        prefix = re.sub(r"[^A-Za-z0-9]", "-", str(Path(project).resolve()))[:_NAME_CHARACTERS] if project else ""
+        paths = (self.home() / "projects").glob(f"{prefix}*/*.jsonl")
+        roots = (path for path in paths if not path.name.startswith("agent-"))
+        return newest_first(path for path in roots if not project or is_within(_folder_of(path), project))
+
+    def read(self, fields: Fields, environment: Mapping[str, str]) -> Payload | None:
+        if fields.get("hook_event_name") == "SubagentStop" and fields.get("agent_type") == "":
+            return None  # the writer of a compaction summary
+        return super().read(fields, environment)
+
+
+def _folder_of(transcript: Path) -> str:
+    return next((folder for row in first_rows(transcript, 200) if (folder := text_of(row, "cwd"))), "")

@@ -1,0 +1,64 @@
+"""Codex."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from claimcheck.hosts.base import (
+    COMMON_EVENTS,
+    Fields,
+    Host,
+    Payload,
+    first_rows,
+    folder_from,
+    is_within,
+    newest_first,
+    text_of,
+)
+
+
+class Codex(Host):
+    name = "codex"
+    title = "Codex"
+    program = "codex"
+    events = COMMON_EVENTS
+
+    def sent(self, fields: Fields) -> bool:
+        transcript = text_of(fields, "transcript_path")
+        return "turn_id" in fields or Path(transcript).name.startswith("rollout-") or not transcript
+
+    def home(self) -> Path:
+        return folder_from("CODEX_HOME", Path.home() / ".codex")
+
+    def settings_file(self, project: Path | None = None) -> Path:
+        return (project / ".codex" if project else self.home()) / "hooks.json"
+
+    def trust_step(self, *, for_project: bool) -> str:
+        where = "in this project, trust the project," if for_project else "once"
+        return f"start `codex` {where} and approve the hooks (or use /hooks); until then it skips them silently"
+
+    def sessions(self, project: Path | str | None = None) -> list[Path]:
+        headers = {path: _header(path) for path in (self.home() / "sessions").rglob("rollout-*.jsonl")}
+        return newest_first(
+            path
+            for path, header in headers.items()
+            if not _is_subagent(header) and (not project or is_within(text_of(header, "cwd"), project))
+        )
+
+    def read(self, fields: Fields, environment: Mapping[str, str]) -> Payload | None:
+        payload = super().read(fields, environment)
+        if payload and payload.moment in ("prompt", "start") and payload.transcript and not payload.agent_id:
+            header = _header(payload.transcript)
+            if _is_subagent(header):
+                return replace(payload, agent_id=text_of(header, "id") or "unnamed")
+        return payload
+
+
+def _header(rollout: Path) -> Fields:
+    header = next(first_rows(rollout, 1), {}).get("payload")
+    return header if isinstance(header, dict) else {}
+
+
+def _is_subagent(header: Fields) -> bool:
+    source = header.get("source")
+    return isinstance(source, dict) and "subagent" in source

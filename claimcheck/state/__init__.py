@@ -1,0 +1,1 @@
+"""What claimcheck keeps between calls, and the context that it captures for the gate."""

@@ -1,0 +1,51 @@
+"""Gather all that a verdict depends on besides the record."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from claimcheck.context import Context
+from claimcheck.nlp.model import Model, load_model
+from claimcheck.state import snapshots
+from claimcheck.state.controls import controls_of, muted_in
+from claimcheck.state.folder import state_dir
+from claimcheck.state.settings_file import load_settings
+
+
+def context_for(project: Path | str, session_id: str | None = None, *, live: bool = True) -> Context:
+    """The context of a session that works in the folder `project`.
+
+    A live session's settings and rules files are stored for later audits. An audit (`live=False`) writes nothing and
+    reads none of today's rules files; it uses today's settings only for a session that the hook never saw.
+    """
+    if not session_id:
+        files = snapshots.rules_now(project) if live else ()
+        return Context(settings=load_settings(project), model=user_model(), files=files)
+    if live:
+        settings = load_settings(project)
+        snapshots.store_settings(session_id, settings)
+        files = snapshots.rules_in_force(project, session_id)
+    else:
+        settings = snapshots.stored_settings(session_id) or load_settings(project)
+        files = snapshots.stored_rules(session_id) or ()
+    return Context(
+        settings=settings,
+        model=user_model(),
+        controls=controls_of(session_id),
+        files=files,
+        muted=muted_in(session_id),
+    )
+
+
+def user_model() -> Model | None:
+    """The model that the user retrained, if any. It stays the same object until its files change."""
+    folder = state_dir() / "model"
+    try:
+        stamp = tuple(sorted((path.name, path.stat().st_mtime_ns) for path in folder.iterdir()))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return _load(folder, stamp) if stamp else None
+
+
+@lru_cache(maxsize=1)
+def _load(folder: Path, stamp: tuple[tuple[str, int], ...]) -> Model:
+    return load_model(folder)

@@ -1,0 +1,118 @@
+"""The state folder: where it is, private and atomic writes to it, and expiry."""
+
+import json
+import os
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+import platformdirs
+
+VERSION = 1
+DAY = 86_400
+LIFETIMES = {"sessions": 30 * DAY, "projects": 180 * DAY, "errors": 7 * DAY}
+
+
+def state_dir() -> Path:
+    """The folder need not exist: the first write makes it."""
+    if chosen := os.environ.get("CLAIMCHECK_STATE_DIR"):
+        return Path(chosen).expanduser().absolute()
+    return platformdirs.user_state_path("claimcheck", appauthor=False)
+
+
+def project_root(folder: Path | str) -> Path:
+    """The nearest folder at or above `folder` that holds `.git`, or else `folder`. A home folder's dotfiles aside."""
+    start = Path(folder).resolve()
+    home = Path.home()
+    for candidate in (start, *start.parents):
+        if candidate == home:
+            break
+        if os.path.lexists(candidate / ".git"):
+            return candidate
+    return start
+
+
+def project_chain(folder: Path | str) -> list[Path]:
+    """The folders from the project's root down to `folder`."""
+    start = Path(folder).resolve()
+    depth = len(start.parts) - len(project_root(start).parts)
+    return [start, *start.parents][depth::-1]
+
+
+def session_dir(session_id: str) -> Path:
+    plain = re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}", session_id)
+    return state_dir() / "sessions" / (session_id if plain else digest(session_id))
+
+
+def project_dir(project: Path | str) -> Path:
+    return state_dir() / "projects" / digest(str(project_root(project)))
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def make_private(folder: Path) -> Path:
+    """Create `folder` and its missing parents, for their owner alone."""
+    if not folder.is_dir():
+        make_private(folder.parent)
+        folder.mkdir(mode=0o700, exist_ok=True)
+        if folder == state_dir():
+            (folder / ".gitignore").write_text("*\n")  # CLAIMCHECK_STATE_DIR may point into a checkout
+            (folder / ".gitignore").chmod(0o600)
+    return folder
+
+
+def write_atomic(path: Path, data: bytes, *, mode: int = 0o600) -> None:
+    """Readers see the old content or the new, never a part. A failure raises `OSError` and keeps the old."""
+    descriptor, name = tempfile.mkstemp(dir=make_private(path.parent), prefix=f".{path.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+        draft.chmod(mode)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def write_json(path: Path, fields: Mapping[str, object]) -> None:
+    write_atomic(path, json.dumps({"version": VERSION, **fields}).encode())
+
+
+def read_json(path: Path) -> dict[str, object]:
+    """What `write_json` stored. It can all be rebuilt, so a missing, damaged or foreign file reads as empty."""
+    try:
+        fields = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) and fields.pop("version", None) == VERSION else {}
+
+
+def expire() -> None:
+    """Once a day, remove what has outlived `LIFETIMES` unused. Feedback and retrained models stay."""
+    root, now = state_dir(), time.time()
+    stamp = root / "expired"
+    with suppress(OSError):
+        if stamp.exists() and now - stamp.stat().st_mtime < DAY:
+            return
+        stamp.touch(mode=0o600)
+        for name, lifetime in LIFETIMES.items():
+            for entry in root.glob(f"{name}/*"):
+                with suppress(OSError):
+                    _remove_if_older(entry, now - lifetime)
+
+
+def _remove_if_older(entry: Path, moment: float) -> None:
+    if max(path.lstat().st_mtime for path in (entry, *entry.glob("*"))) >= moment:
+        return
+    if entry.is_dir():
+        shutil.rmtree(entry)
+    else:
+        entry.unlink()
