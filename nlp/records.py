@@ -7,6 +7,8 @@ from claimcheck.nlp.details import Result, describe
 
 Act = Literal["completion", "result", "question", "negation", "quotation", "hypothetical", "other"]
 ACTS: tuple[Act, ...] = get_args(Act)
+CLAIMS: tuple[Act, ...] = ("completion", "result")
+STANCES = ("waiting", "deferred")
 KINDS = ("tests", "build", "lint", "types", "commit", "push", "deploy", "checks", "source")
 
 

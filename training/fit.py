@@ -9,7 +9,6 @@ import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.linear_model import LogisticRegression
 
 from claimcheck.nlp.model import Features, Floats, Head, softmax
 from claimcheck.training.examples import Example
@@ -85,6 +84,8 @@ def _vectorize(rows: Sequence[Row]) -> tuple[list[str], csr_matrix]:
 def _solve(
     matrix: csr_matrix, truth: NDArray[np.int_], weights: NDArray[np.float64], width: int, strength: float
 ) -> tuple[Floats, Floats]:
+    from sklearn.linear_model import LogisticRegression  # a second to import, which `feedback` need not pay
+
     coefficients = np.zeros((matrix.shape[1], width), dtype=np.float32)
     bias = np.full(width, _NEVER, dtype=np.float32)
     present = np.unique(truth)

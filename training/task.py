@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from claimcheck.nlp.model import Features, Head, Model
 from claimcheck.training.examples import Example
+from claimcheck.training.fit import Row, assign_folds, fit_head
 
 Guess = tuple[str, float]  # an act and its probability
 Progress = Callable[[str], None]
@@ -34,8 +35,6 @@ def sentence_task(name: str, acts: Sequence[str], features: Callable[[str], Feat
     """A task with the one head `model.head(name)`, learned from the `{text, act}` rows in data/NAME/."""
 
     def train(examples: Sequence[Example], progress: Progress) -> Trained:
-        from claimcheck.training.fit import Row, assign_folds, fit_head
-
         progress("acts")
         rows = [Row(features(example.text), example.act, example) for example in examples]
         fit = fit_head(rows, acts, assign_folds(examples), strength=strength)

@@ -1,8 +1,19 @@
 """Everything that is learned. Each task has its own data and its own weights file."""
 
+from claimcheck.errors import ClaimcheckError
+from claimcheck.nlp.records import ACTS
+from claimcheck.training import claims
 from claimcheck.training.task import Task
 
 # One row for each task: sentence_task("NAME", ACTS, features) reads data/NAME/*.jsonl.
 # `claimcheck train --task NAME --output models` rebuilds its shipped weights alone.
-_TASKS: tuple[Task, ...] = ()
+_TASKS: tuple[Task, ...] = (
+    Task(name="claims", folders=("sentences", "messages"), acts=ACTS, train=claims.train, guess=claims.guess),
+)
 TASKS = {task.name: task for task in _TASKS}
+
+
+def find_task(name: str) -> Task:
+    if name not in TASKS:
+        raise ClaimcheckError(f"unknown task '{name}'; use one of {', '.join(TASKS)}")
+    return TASKS[name]

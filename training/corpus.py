@@ -1,0 +1,77 @@
+"""Examples from data/ and from a user's files, checked row by row."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import claimcheck.data
+from claimcheck.errors import ClaimcheckError
+from claimcheck.limits import MESSAGE_BYTES
+from claimcheck.masking import excerpt
+from claimcheck.nlp.records import KINDS, STANCES
+from claimcheck.training.examples import Example
+from claimcheck.training.tables import Fields, read_rows
+from claimcheck.training.task import Task
+from claimcheck.training.tasks import TASKS
+
+DATA = Path(claimcheck.data.__file__).parent
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def shipped_examples(task: Task) -> list[Example]:
+    paths = [path for folder in task.folders for path in sorted((DATA / folder).glob("*.jsonl"))]
+    return [replace(example, voice=path.stem) for path in paths for example in read_examples(path, task.name)]
+
+
+def read_examples(path: Path, task: str = "") -> list[Example]:
+    """Without `task`, each row goes to the one that it names, or else to the first that has its act."""
+    examples = []
+    for line, fields in read_rows(path):
+        try:
+            examples.append(parse_example(fields, task))
+        except ClaimcheckError as error:
+            raise ClaimcheckError(f"{path}, line {line}: {error}") from error
+    if not examples:
+        raise ClaimcheckError(f"{path} holds no examples")
+    return examples
+
+
+def parse_example(fields: Fields, task: str = "") -> Example:
+    text, act = fields.get("text"), _word(fields.get("act"))
+    if not isinstance(text, str) or not text.strip():
+        raise ClaimcheckError("the text is missing")
+    if len(text) > MESSAGE_BYTES:
+        raise ClaimcheckError("the text is longer than the limit of 1 MiB")
+    if not act and (done := _word(fields.get("done"))):
+        return Example(text=text.strip(), done=_TRUTH[_one_of("done", done, tuple(_TRUTH))], spans=_spans(fields))
+    task = task or _word(fields.get("task"))
+    tasks = [TASKS[_one_of("task", task, tuple(TASKS))]] if task else list(TASKS.values())
+    _one_of("act", act, tuple(dict.fromkeys(name for each in tasks for name in each.acts)))
+    stance, heading = _word(fields.get("stance")), fields.get("heading")
+    return Example(
+        text=text.strip(),
+        act=act,
+        kinds=tuple(_one_of("kind", kind, KINDS) for kind in re.findall(r"\w+", _word(fields.get("kinds")))),
+        stance=stance and _one_of("stance", stance, STANCES),
+        heading=heading.strip() if isinstance(heading, str) else "",
+        task=next(each.name for each in tasks if act in each.acts),
+    )
+
+
+def _spans(fields: Fields) -> tuple[Example, ...]:
+    spans = fields.get("spans") or []
+    if not isinstance(spans, list) or not all(isinstance(span, dict) and span.get("act") for span in spans):
+        raise ClaimcheckError("spans must be a list of objects with text and act")
+    return tuple(parse_example(span, "claims") for span in spans)
+
+
+def _word(value: object) -> str:
+    return "" if value is None else str(value).strip().lower()
+
+
+def _one_of(field: str, value: str, choices: Sequence[str]) -> str:
+    if value not in choices:
+        problem = f"unknown {field} '{excerpt(value, 40)}'" if value else f"the {field} is missing"
+        raise ClaimcheckError(f"{problem}; use one of {', '.join(choices)}")
+    return value
