@@ -1,0 +1,1 @@
+"""One reader per transcript format. `table` lists them."""

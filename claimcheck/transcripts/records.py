@@ -1,0 +1,139 @@
+"""JSON records from lines: one a line, several glued into one, or one spread over many."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from claimcheck import limits
+from claimcheck.errors import ClaimcheckError
+from claimcheck.formats.fields import Record, decode
+
+_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
+_RECORD_START = re.compile(r'(?<![:,\[\\])\{"')
+_BLANK = " \t\r\n\ufeff"
+_MOST_RECOVERY_ATTEMPTS = 20
+_DECODER = json.JSONDecoder()
+
+
+class Records:
+    """Remembers where it stopped. `offset` is the first byte that it has not used."""
+
+    def __init__(self) -> None:
+        self.offset = 0
+        self.has_content = False
+        self.cut_off = False
+        self._line = 1
+        self._is_line_based = False
+        self._spread: list[str] = []
+        self._spread_line = self._spread_depth = self._spread_length = 0
+
+    def read(self, lines: Iterable[tuple[bytes, bool]]) -> Iterator[tuple[int, Record | str]]:
+        """Each record with its line. A damaged line is given as text."""
+        for data, ended in lines:
+            text = data.decode("utf-8", "replace").strip(_BLANK)
+            found = self._parse(text, ended) if text else []
+            self.cut_off = found is None or bool(self._spread)
+            if found is None:
+                return
+            self.offset += len(data) + ended
+            self._line += ended
+            yield from found
+
+    def _parse(self, text: str, ended: bool) -> list[tuple[int, Record | str]] | None:
+        """None for an unfinished last line, which is left for the next call."""
+        if not self.has_content and "\0" in text and not text.startswith(("{", "[")):
+            raise ClaimcheckError("it is a binary file, not a transcript")
+        self.has_content = True
+        if self._spread:
+            return self._continue(text, ended)
+        try:
+            value = _checked(text)
+        except ValueError:
+            return self._irregular(text, ended)
+        self._is_line_based = True
+        return [(self._line, value)] if isinstance(value, dict) else _items(value, self._line, text)
+
+    def _irregular(self, text: str, ended: bool) -> list[tuple[int, Record | str]] | None:
+        opens = text.startswith("[") or (text.startswith("{") and len(text) < 200)
+        if ended and opens and text.endswith(("{", "[", ",")) and not self._is_line_based:
+            self._spread_line, self._spread_depth, self._spread_length = self._line, 0, 0
+            return self._continue(text, ended)
+        pieces = _unglued(text)
+        if not ended and text.startswith(("{", "[", "\ufffd")) and any(isinstance(piece, str) for piece in pieces):
+            return None
+        return [(self._line, piece) for piece in pieces]
+
+    def _continue(self, text: str, ended: bool) -> list[tuple[int, Record | str]] | None:
+        bare = _STRING.sub("", text)
+        depth = self._spread_depth + bare.count("{") + bare.count("[") - bare.count("}") - bare.count("]")
+        if depth > 0 and not ended:
+            return None
+        self._spread.append(text)
+        self._spread_depth, self._spread_length = depth, self._spread_length + len(text) + 1
+        if depth > limits.JSON_DEPTH:
+            raise _too_deep()
+        if self._spread_length > limits.LINE_BYTES:
+            raise ClaimcheckError(f"a JSON value is longer than the limit of {limits.LINE_BYTES // limits.MIB} MiB")
+        if depth > 0:
+            return []
+        text, self._spread = " ".join(self._spread), []
+        try:
+            return _items(_checked(text), self._spread_line, text)
+        except ValueError:
+            return [(self._spread_line, text)]
+
+
+def _items(value: object, line: int, text: str) -> list[tuple[int, Record | str]]:
+    """The records of an array are numbered as if each had a line."""
+    if isinstance(value, list):
+        return [(line + index, item) for index, item in enumerate(value) if isinstance(item, dict)]
+    return [(line, value if isinstance(value, dict) else text)]
+
+
+def _unglued(text: str) -> list[Record | str]:
+    """The whole records in a line that is not one, and the damaged parts between them."""
+    pieces: list[Record | str] = []
+    position = failures = 0
+    while failures < _MOST_RECOVERY_ATTEMPTS and (start := _RECORD_START.search(text, position)):
+        try:
+            end = _DECODER.raw_decode(text, start.start())[1]
+            record = _checked(text[start.start() : end])
+        except (ValueError, RecursionError):
+            end, record, failures = start.end(), None, failures + 1
+        damaged = text[position : end if record is None else start.start()].strip(_BLANK)
+        if damaged and not (pieces and isinstance(pieces[-1], str)):
+            pieces.append(damaged)
+        if isinstance(record, dict):
+            pieces.append(record)
+        position = end
+    if (rest := text[position:].strip(_BLANK)) and not (pieces and isinstance(pieces[-1], str)):
+        pieces.append(rest)
+    return pieces
+
+
+def _checked(text: str) -> object:
+    try:
+        value = decode(text)
+    except RecursionError:
+        raise _too_deep() from None
+    if len(text) > 2 * limits.JSON_DEPTH and _is_too_deep(value):
+        raise _too_deep()
+    return value
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(limits.JSON_DEPTH):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent if isinstance(parent, list) else ())
+            if type(child) is dict or type(child) is list
+        ]
+        if not level:
+            return False
+    return True
+
+
+def _too_deep() -> ClaimcheckError:
+    return ClaimcheckError(f"JSON is nested deeper than the limit of {limits.JSON_DEPTH}")

@@ -1,0 +1,100 @@
+"""A file's content as lines of UTF-8, whatever its compression and encoding, within the size limits."""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator
+from typing import IO
+
+from claimcheck import limits
+from claimcheck.errors import ClaimcheckError
+
+_BLOCK = 1 << 18
+_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_BEST_RATIO = 1032
+
+
+def lines(file: IO[bytes], size: int, offset: int) -> Iterator[tuple[bytes, bool]]:
+    """Each line from `offset` of the decoded content, and whether a line feed ends it. `size` is the file's."""
+    _check_size(size)
+    unfinished: list[bytes] = []
+    length = 0
+    for block in _content(file, size, offset):
+        *whole, rest = block.split(b"\n")
+        length += len(whole[0] if whole else rest)
+        if length > limits.LINE_BYTES:
+            raise ClaimcheckError(f"a line is longer than the limit of {limits.LINE_BYTES // limits.MIB} MiB")
+        if whole:
+            whole[0] = b"".join([*unfinished, whole[0]])
+            unfinished, length = [], len(rest)
+            for line in whole:
+                yield line, True
+        unfinished.append(rest)
+    if length:
+        yield b"".join(unfinished), False
+
+
+def _content(file: IO[bytes], size: int, offset: int) -> Iterator[bytes]:
+    head = file.read(64)
+    if head.startswith(_GZIP_MAGIC):
+        if size * _GZIP_BEST_RATIO > limits.TRANSCRIPT_BYTES:
+            # Measuring first refuses a bomb in the time it takes to unpack, which is far less than to parse.
+            for _ in _unpacked(file):
+                pass
+        return _skipping(_decoded(_unpacked(file)), offset)
+    if _encoding(head) != "utf-8":
+        file.seek(0)
+        return _skipping(_decoded(_blocks(file)), offset)
+    file.seek(offset)
+    return _blocks(file)
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    while block := file.read(_BLOCK):
+        yield block
+
+
+def _unpacked(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
+    total = 0
+    try:
+        with gzip.GzipFile(fileobj=file, mode="rb") as packed:
+            while block := packed.read(_BLOCK):
+                total += len(block)
+                _check_size(total)
+                yield block
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ClaimcheckError("the gzip data is damaged or cut off") from error
+
+
+def _decoded(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    first = next(blocks, b"")
+    encoding = _encoding(first[:64])
+    if encoding == "utf-8":
+        yield first
+        yield from blocks
+        return
+    decoder = codecs.getincrementaldecoder(encoding)("replace")
+    yield decoder.decode(first).encode()
+    for block in blocks:
+        yield decoder.decode(block).encode()
+
+
+def _skipping(blocks: Iterator[bytes], count: int) -> Iterator[bytes]:
+    for block in blocks:
+        if count < len(block):
+            yield block[count:]
+        count = max(0, count - len(block))
+
+
+def _encoding(head: bytes) -> str:
+    """JSON starts with ASCII, so the zero bytes tell the encoding even without a byte order mark."""
+    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        if head.startswith(tuple(start.encode(encoding) for start in "\ufeff{[ \r\n")):
+            return encoding
+    return "utf-8"
+
+
+def _check_size(size: int) -> None:
+    if size > limits.TRANSCRIPT_BYTES:
+        raise ClaimcheckError(f"the transcript is larger than the limit of {limits.TRANSCRIPT_BYTES // limits.MIB} MiB")
