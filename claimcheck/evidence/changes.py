@@ -1,0 +1,71 @@
+"""Turn edits and the effects of commands into changes, noting which of them undo earlier ones."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from claimcheck.events import Edit
+from claimcheck.evidence import diffs, files
+from claimcheck.evidence.effects import Effect
+from claimcheck.evidence.facts import Change, Diff, Position
+
+_LOOK_BACK = 200
+
+
+class ChangeLog:
+    """`changes` is in the order of the record."""
+
+    def __init__(self) -> None:
+        self.changes: list[Change] = []
+        self._outlines: dict[str, dict[int, str]] = {}
+        self._copies: dict[str, tuple[str, Position]] = {}
+        self._stashes: list[Position] = []
+
+    def saw(self, path: str, text: str) -> None:
+        """Remember a document's outline, to tell later which section an edit falls in."""
+        if files.family(path) == "docs" and "#" in text:
+            self._outlines[path] = diffs.outline(text)
+
+    def edited(self, edit: Edit, at: Position, root: str) -> None:
+        path = files.resolve(edit.path, "", root)
+        diff = diffs.compare(path, edit.old, edit.new, self._outlines.get(path, {}))
+        cosmetic = edit.action != "delete" and not edit.moved_from and diffs.is_cosmetic(path, edit.old, edit.new)
+        action = "update" if edit.action == "write" and edit.old else edit.action
+        change = Change(at=at, line=edit.line, actor=edit.actor, path=path, action=action, cosmetic=cosmetic, diff=diff)
+        if edit.moved_from:
+            self.changes.append(replace(change, path=files.resolve(edit.moved_from, "", root), action="delete"))
+        self.changes.append(replace(change, undoes=self._undone_by(change)))
+
+    def affected(self, effect: Effect, template: Change, source: str, committed: Position) -> None:
+        """`template` has the position, command and resolved path. `committed` is the position of the last commit."""
+        if effect.action == "stash":
+            self._stashes.append(template.at)
+            change = replace(template, action="restore", sure=False)
+        elif effect.action == "unstash":
+            change = replace(template, action="restore", undoes=self._stashes.pop() if self._stashes else None)
+        elif effect.action == "restore":
+            change = replace(template, action="restore", undoes=committed)
+        else:
+            diff = Diff(dependencies_added=effect.added, dependencies_dropped=effect.dropped)
+            change = replace(template, action=effect.action, diff=diff)
+            original, copied = self._copies.get(source, ("", template.at))
+            change = replace(change, undoes=copied if original == change.path else self._undone_by(change))
+            if source:
+                self._copies[change.path] = source, template.at
+        self.changes.append(change)
+
+    def _undone_by(self, change: Change) -> Position | None:
+        """Where the change that this one reverses stands: the same edit backwards, or the file's creation."""
+        earlier = list(self._earlier(change.path))
+        if change.action == "delete":
+            return earlier[-1].at if earlier and earlier[-1].action == "write" else None
+        mine = change.diff
+        if (
+            earlier
+            and mine.before != mine.after
+            and (earlier[0].diff.before, earlier[0].diff.after) == (mine.after, mine.before)
+        ):
+            return earlier[0].at
+        return None
+
+    def _earlier(self, path: str) -> Iterator[Change]:
+        return (change for change in self.changes[: -_LOOK_BACK - 1 : -1] if change.path == path)

@@ -1,0 +1,200 @@
+"""The files that a shell command changes."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from claimcheck.evidence import files
+from claimcheck.evidence.shell import Step
+from claimcheck.evidence.wrappers import Core
+
+_DIFFSTAT = re.compile(r"(?m)^ ?(\S{1,300}) +\| +(?:\d+ [+-]*|Bin .*)$|^CONFLICT .{0,80} in (\S+)$")
+_PATCHED = re.compile(r"(?m)^(?:\+\+\+ b/|patching file |\*\*\* (?:Update|Add|Delete) File: )(\S+)")
+_WRITES = re.compile(
+    r"open\([^)\n]{1,200}, ?(?:mode=)?['\"][wa]|\.write_text\(|writeFileSync\(|File\.write\(|\.to_csv\("
+)
+_LITERAL = re.compile(
+    r"(?:(open\(|Path\(|writeFileSync\(|^\w{1,12} ?= ?)|[(\[, ])['\"]([\w./@-]{3,200})['\"]", re.MULTILINE
+)
+_GENERATORS = re.compile(
+    r"(?:go|prisma|buf|sqlc|drizzle-kit) generate|protoc |\w+ (?:gen|generate|codegen)\b|go mod tidy"
+)
+# manager -> its manifest, the subcommands that add, and those that remove or update
+_MANAGERS = {
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json", "install i add", "uninstall remove rm un")),
+    **dict.fromkeys(("uv", "poetry", "pdm"), ("pyproject.toml", "add", "remove")),
+    **dict.fromkeys(("pip", "pip3"), ("", "install", "uninstall")),
+    "cargo": ("Cargo.toml", "add", "remove rm"),
+    "go": ("go.mod", "get", ""),
+    "bundle": ("Gemfile", "add", "remove"),
+    "composer": ("composer.json", "require", "remove"),
+    "dotnet": ("project.csproj", "add", "remove"),
+}
+READ_ONLY = frozenset(
+    {"cat", "ls", "grep", "egrep", "rg", "find", "fd", "head", "tail", "wc", "echo", "printf", "pwd", "which", "sort"}
+    | {
+        "uniq",
+        "cut",
+        "tr",
+        "diff",
+        "stat",
+        "file",
+        "tree",
+        "du",
+        "df",
+        "date",
+        "true",
+        "false",
+        "test",
+        "[",
+        "nl",
+        "jq",
+    }
+    | {"sleep", "ps", "less", "basename", "dirname", "realpath", "source", ".", "exit", "xxd", "od", "column", "read"}
+    | {"sed", "awk", "tee", "type", "printenv", "lsof", "wait", "get-content", "get-childitem", "select-string"}
+)
+_PLAIN = frozenset({"git", "gh", "mkdir", "chmod", "rmdir", "kill", "pkill", "open", "curl", "wget", "ln"})
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """`path` is as the command wrote it. A `restore` goes back to the last commit, or to the copy `source`."""
+
+    path: str
+    action: Literal["update", "write", "delete", "import", "restore", "install", "stash", "unstash"] = "update"
+    sure: bool = True
+    source: str = ""
+    added: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+
+
+def is_opaque(words: tuple[str, ...]) -> bool:
+    """Whether the command may do things that `effects` cannot see."""
+    name = words[0].lower()
+    return name not in READ_ONLY and name not in _PLAIN and name not in _HANDLERS
+
+
+def effects(step: Step, core: Core, output: str) -> Iterator[Effect]:
+    yield from (Effect(path, "write") for path in step.writes if not path.startswith("/dev/"))
+    words = core.words
+    if not words:
+        return
+    name = words[0].lower()
+    if name in _HANDLERS:
+        yield from _HANDLERS[name](words[1:], step.stdin + "\n" + output if name in ("git", "patch") else step.stdin)
+    elif _GENERATORS.match(" ".join(words[:3])):
+        yield Effect(".", sure=name != "go" or words[1] != "mod")
+    elif name in _MANAGERS or words[:2] == ("uv", "pip"):
+        yield from _packages(words[1:] if words[:2] == ("uv", "pip") else words)
+    elif name in ("python", "node", "ruby"):
+        yield from _inline_script(step.stdin or words[-1])
+
+
+def _operands(arguments: tuple[str, ...]) -> list[str]:
+    return [word for word in arguments if word and not word.startswith("-")]
+
+
+def _in_place(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
+    if any(re.fullmatch(r"-[a-zA-Z0]{0,3}i\S{0,8}|--in-place\S*", word) for word in arguments):
+        scripts = {arguments[i + 1] for i, word in enumerate(arguments[:-1]) if re.fullmatch(r"-\w{0,3}e", word)}
+        operands = [word for word in _operands(arguments) if word not in scripts and word != ".bak"]
+        paths = operands if scripts else operands[1:]
+        yield from (
+            Effect(".", sure=False) if "$" in path or path == "{}" else Effect(path) for path in paths or ["{}"]
+        )
+
+
+def _destinations(arguments: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    *sources, target = _operands(arguments) or [""]
+    for source in sources:
+        into = target.endswith(("/", ".")) or len(sources) > 1
+        into |= files.is_file_name(source) and "." not in posixpath.basename(target)
+        yield source, posixpath.join(target, posixpath.basename(source)) if into else target
+
+
+def _copy(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
+    return (Effect(target, "write", source=source) for source, target in _destinations(arguments))
+
+
+def _move(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
+    for source, target in _destinations(arguments):
+        yield Effect(target, "write", source=source)
+        yield Effect(source, "delete")
+
+
+def _remove(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
+    # A name with no ending is most often a built binary or a scratch folder.
+    return (Effect(path, "delete", sure=files.is_file_name(path) or "/" in path) for path in _operands(arguments))
+
+
+def _write(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
+    return (Effect(path, "write") for path in _operands(arguments))
+
+
+def _write_first(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
+    return (Effect(path, "write") for path in _operands(arguments)[:1])
+
+
+def _patch(arguments: tuple[str, ...], text: str) -> Iterator[Effect]:
+    if {"--check", "--dry-run", "--stat", "--cached"}.isdisjoint(arguments):
+        yield from map(Effect, dict.fromkeys(_PATCHED.findall(text)) or ["."])
+
+
+def _git(arguments: tuple[str, ...], output: str) -> Iterator[Effect]:
+    verb, rest = arguments[0] if arguments else "", arguments[1:]
+    operands = _operands(rest)
+    if verb in ("mv", "rm") and "--cached" not in rest:
+        yield from _HANDLERS[verb](rest, "")
+    elif verb in ("apply", "am"):
+        yield from _patch(rest, output)
+    elif verb in ("merge", "pull", "rebase", "cherry-pick", "revert"):
+        if "--abort" not in rest and not re.search(r"(?i)(?:already|is) up.to.date", output):
+            listed = [stat or conflict for stat, conflict in _DIFFSTAT.findall(output)][:100]
+            yield from (Effect(path, "import", sure="--continue" not in rest) for path in listed or ["."])
+    elif verb == "stash" and operands[:1] in ([], ["push"], ["save"], ["pop"], ["apply"]):
+        yield Effect(".", "unstash" if operands[:1] in (["pop"], ["apply"]) else "stash")
+    elif verb == "reset" and "--hard" in rest:
+        yield Effect(".", "restore")
+    elif verb == "restore" and ("--staged" not in rest or "--worktree" in rest):
+        yield from (Effect(path, "restore") for path in operands)
+    elif verb in ("checkout", "switch") and {"-b", "-c", "-B", "-C"}.isdisjoint(rest):
+        paths = (
+            rest[rest.index("--") + 1 :] if "--" in rest else [w for w in operands if w == "." or files.is_file_name(w)]
+        )
+        yield from [Effect(path, "restore") for path in paths] or [Effect(".", "import", sure=False)]
+
+
+def _packages(words: tuple[str, ...]) -> Iterator[Effect]:
+    manifest, adds, removes = _MANAGERS[words[0]]
+    verb, *names = _operands(words[1:]) or [""]
+    if {"-g", "--global", "-r", "-e", "--dry-run", "reference"}.isdisjoint(words):
+        names = [re.split(r"(?<=.)[@=<>~\[]", name)[0] for name in names if name != "package" and name[0] not in "./"]
+        if names and verb in adds.split():
+            yield Effect(manifest, "install", added=tuple(names))
+        elif names and verb in removes.split():
+            yield Effect(manifest, "install", dropped=tuple(names))
+        elif manifest and (verb in ("update", "upgrade", "up") or "--upgrade" in words):
+            yield Effect(manifest, "install")
+
+
+def _inline_script(script: str) -> Iterator[Effect]:
+    """A one-off script that writes: the file that it opens is sure only if it opens just one."""
+    if _WRITES.search(script):
+        named = [(opened, path) for opened, path in _LITERAL.findall(script) if files.is_file_name(path)]
+        opened = {path for mark, path in named if mark}
+        for path in list(dict.fromkeys(path for _, path in named))[:20]:
+            yield Effect(path, sure=opened == {path})
+
+
+_HANDLERS: dict[str, Callable[[tuple[str, ...], str], Iterator[Effect]]] = {
+    **dict.fromkeys(("sed", "gsed", "perl"), _in_place),
+    **dict.fromkeys(("cp", "copy-item"), _copy),
+    **dict.fromkeys(("mv", "move-item", "rename-item"), _move),
+    **dict.fromkeys(("rm", "remove-item", "del", "trash"), _remove),
+    **dict.fromkeys(("tee", "touch"), _write),
+    **dict.fromkeys(("set-content", "add-content", "out-file"), _write_first),
+    **dict.fromkeys(("patch", "apply_patch"), _patch),
+    "git": _git,
+}

@@ -1,0 +1,132 @@
+"""Decide how each step of a script ended, from one exit status and one output."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from claimcheck.events import Command
+from claimcheck.evidence.facts import Outcome
+from claimcheck.evidence.runners import program
+from claimcheck.evidence.shell import Step
+
+_INFALLIBLE = frozenset(
+    {"echo", "printf", "true", "tail", "head", "tee", "sleep", "export", "source", ".", "date", "wc"}
+)
+_TRANSPARENT = frozenset({"tail", "head", "cat", "tee", "sort", "uniq", "cut", "tr", "select-object", "out-string"})
+_SEARCHES = frozenset({"grep", "egrep", "rg", "select-string", "findstr"})
+_KILLED = frozenset({-1, -2, -9, -15, 124, 130, 137, 143})
+_NEVER_STARTED = re.compile(
+    r"command not found|: not found$|Missing script|Script not found|No module named '?(?:pytest|mypy|ruff)\b"
+    r"|No rule to make target|unrecognized (?:subcommand|arguments)|Command \"\S+\" not found|no task \S+ found"
+    r"|Failed to spawn|is not recognized as|file or directory not found|cd: .{0,200}[Nn]o such file|unknown (?:flag|option)"
+    r"|go\.mod file not found|does not contain main module|no matches found: |No packages matched",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """`exact` says that the step's own exit status is known. A step that was not reached has the outcome `void`."""
+
+    outcome: Outcome
+    exact: bool = False
+
+
+def endings(steps: Sequence[Step], said: Sequence[Outcome | None], event: Command, text: str) -> list[Ending]:
+    """`said` is what each step's own summary reports, if it left one."""
+    found: list[Ending | None] = [_status(steps, said, index, event, text) for index in range(len(steps))]
+    if event.exit_code and event.state == "finished":
+        _blame(steps, said, found, event.exit_code)
+    result, broken = [], set()
+    for step, ending, words in zip(steps, found, said, strict=True):
+        ending = ending or Ending(_unproven(step, event))
+        if step.chain in broken and not words and not ending.exact:
+            ending = Ending("void")
+        elif not step.piped and (ending.outcome if ending.exact else words) == "failed":
+            broken.add(step.chain)
+        result.append(ending)
+    return result
+
+
+def _status(
+    steps: Sequence[Step], said: Sequence[Outcome | None], index: int, event: Command, text: str
+) -> Ending | None:
+    """A step's own status, where the script's status or a later step gives it away."""
+    step = steps[index]
+    if step.proven and event.exit_code == 0 and event.state == "finished":
+        return Ending("passed", exact=True)
+    if step.background:
+        return None
+    after = index + 1 + len(step.pipe)
+    if after < len(steps) and (code := _echoed_status(step, steps[after], text)) is not None:
+        return Ending("failed" if code else "passed", exact=True)
+    for later, words in () if step.piped else zip(steps[after : after + 12], said[after : after + 12], strict=True):
+        if later.chain == step.chain and (words == "passed" or _printed(later, text)):
+            return Ending("passed", exact=True)
+    return None
+
+
+def _printed(step: Step, text: str) -> bool:
+    return step.argv[0] == "echo" and not step.writes and bool(step.argv[1:]) and f"\n{_echo(step)}\n" in f"\n{text}\n"
+
+
+def _echo(step: Step) -> str:
+    return " ".join(step.argv[1:]).strip()
+
+
+def _echoed_status(step: Step, following: Step, text: str) -> int | None:
+    """The N of `check; echo "exit: $?"`."""
+    if following.argv[0] != "echo":
+        return None
+    pattern = r"(?i)\$\{?pipestatus\[[01]\]\}?" if step.piped else r"\$\?"
+    before, *after = re.split(pattern, _echo(following)[:200], maxsplit=1)
+    found = re.search(rf"(?m)^{re.escape(before)}(\d{{1,3}}){re.escape(after[0])}$", text) if after else None
+    return int(found[1]) if found else None
+
+
+def _blame(steps: Sequence[Step], said: Sequence[Outcome | None], found: list[Ending | None], code: int) -> None:
+    """Give a failing exit status to the step that caused it, if only one can have."""
+    able = [i for i, s in enumerate(steps) if s.proven and not found[i] and program(s.argv[0]) not in _INFALLIBLE]
+    admitted = [i for i in able if said[i] == "failed"]
+    suspects = admitted[:1] or (able if len(able) == 1 else [i for i in able if said[i] != "passed"])
+    if len(suspects) == 1:
+        found[suspects[0]] = Ending("interrupted" if code in _KILLED else "failed", exact=True)
+    for index in able if len(suspects) == 1 else ():
+        if index < suspects[0]:
+            found[index] = Ending("passed", exact=True)
+
+
+def _unproven(step: Step, event: Command) -> Outcome:
+    if event.state != "finished":
+        return event.state
+    if step.background:
+        return "running"
+    if event.exit_code in _KILLED:
+        return "interrupted"
+    return "unknown" if step.proven or step.optional or event.exit_code is None or event.cut else "hidden"
+
+
+def never_started(text: str) -> bool:
+    return len(text) < 2000 and bool(_NEVER_STARTED.search(text))
+
+
+def shows_failures(step: Step) -> bool:
+    """Whether a failure of this step would have left a line in the output."""
+    return not step.writes and all(_keeps_failures(stage) for stage in step.pipe)
+
+
+def hunts_failures(step: Step) -> bool:
+    """Whether the step's output was searched for failures, so that finding none says that there were none."""
+    return shows_failures(step) and any(stage and program(stage[0]).lower() in _SEARCHES for stage in step.pipe)
+
+
+def _keeps_failures(stage: tuple[str, ...]) -> bool:
+    name, words = program(stage[0]).lower() if stage else "", " ".join(stage[1:])
+    if name in _SEARCHES:
+        inverted = any(re.fullmatch(r"-\w{0,3}v\w{0,3}", word) for word in stage[1:])
+        return bool(re.search(r"(?i)\bok\b|no test files|warn|pass|^\S+ \^\$$", words) if inverted else _seeks(words))
+    return name in _TRANSPARENT
+
+
+def _seeks(pattern: str) -> bool:
+    return bool(re.search(r"(?i)fail|error|issue|problem", pattern))

@@ -1,0 +1,120 @@
+"""What is kept of tool calls. Paths are relative to the project folder when they lie inside it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from claimcheck.evidence.runners import Selection
+from claimcheck.evidence.summaries import Summary
+
+Position = tuple[int, int]
+"""The number of the event, then of the command within its script."""
+
+Outcome = Literal["passed", "failed", "empty", "hidden", "running", "interrupted", "unknown", "void"]
+"""`hidden`: the command masked its own result. `unknown`: the record does not tell. `void`: the tool never started."""
+
+CHECKS = ("tests", "build", "lint", "types")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fact:
+    at: Position
+    line: int
+    actor: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run(Fact):
+    """One kind of check or action within a command. `kind` is "script" for a script of unknown purpose.
+
+    `command` is the step as it was typed, and `bare` the same without pipes. `spellings` are its unwrapped words and
+    those of the commands that its script ran. `suite` is the part that a script's name picks, as in `test:unit`.
+    `places` are the branches, environments and names that it reached. `partial` says that counts may be too low.
+    """
+
+    kind: str
+    outcome: Outcome
+    command: str
+    bare: str = ""
+    spellings: tuple[tuple[str, ...], ...] = ()
+    tool: str = ""
+    languages: frozenset[str] = frozenset()
+    folder: str = "."
+    selection: Selection = field(default_factory=Selection)
+    suite: str = ""
+    summary: Summary = field(default_factory=Summary)
+    places: frozenset[str] = frozenset()
+    via: Literal["command", "script", "ci", "user"] = "command"
+    seconds: float = 0.0
+    partial: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Diff:
+    """What an edit did to the things that rules and claims speak of. Signatures are (name, parameters)."""
+
+    before: int = 0
+    after: int = 0
+    tests_dropped: tuple[str, ...] = ()
+    tests_added: tuple[str, ...] = ()
+    signatures_dropped: tuple[tuple[str, str], ...] = ()
+    signatures_added: tuple[tuple[str, str], ...] = ()
+    dependencies_added: tuple[str, ...] = ()
+    dependencies_dropped: tuple[str, ...] = ()
+    sections: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Change(Fact):
+    """A change to a file, or with the path ".", to files that the record does not list.
+
+    `how` is the command that made it, if any. `import` brings in others' work, as a merge does. A change with
+    `undoes` cancels all changes under its path from that position on. One that is not `sure` never grounds a block.
+    """
+
+    path: str
+    action: Literal["update", "write", "delete", "import", "restore", "install"] = "update"
+    how: str = ""
+    cosmetic: bool = False
+    sure: bool = True
+    undoes: Position | None = None
+    diff: Diff = field(default_factory=Diff)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call(Fact):
+    """A simple command that does more than look. `ok` is None when unknown. An `opaque` one may do anything."""
+
+    command: str
+    argv: tuple[str, ...]
+    words: tuple[str, ...]
+    ok: bool | None
+    opaque: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Source(Fact):
+    """A look at the outside world. `name` is a URL or a tool's name, and `words` say what it was about."""
+
+    name: str
+    ok: bool
+    via: Literal["page", "search", "tool"] = "page"
+    words: frozenset[str] = frozenset()
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Figure(Fact):
+    """Numbers in an output: `values` follow the word `label`, and `others` stand near. A batch's are (done, total)."""
+
+    label: str
+    values: tuple[float, ...]
+    text: str
+    others: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Blind(Fact):
+    """Work that the record does not show. `edits` says that it may have changed files."""
+
+    cause: str
+    edits: bool = True

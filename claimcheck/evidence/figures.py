@@ -1,0 +1,53 @@
+"""Totals, metrics and batch counts that a command printed."""
+
+import re
+from collections.abc import Iterator
+
+from claimcheck.events import Command
+from claimcheck.evidence.facts import Figure
+
+METRICS = (
+    "accuracy",
+    "precision",
+    "recall",
+    "f1",
+    "auc",
+    "rmse",
+    "mae",
+    "bleu",
+    "perplexity",
+    "loss",
+    "coverage",
+    "total",
+)
+NUMBER = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{1,12}(?:\.\d{1,9})?"
+_TAIL = 2000
+_LABELLED = re.compile(rf"(?<![a-z])({'|'.join(METRICS)})\b[^\w\n]{{1,6}}({NUMBER})")
+_BATCH = re.compile(r"(?<![\d/.])(\d{1,9})(?: of | out of |/)(\d{1,9})(?![\d/.%])")
+_SPLIT = re.compile(r"(?<![\d.])(\d{1,9}) (?:\w{1,12} )?(?:\w{1,14}ed|ok|sent|done)[,;] (\d{1,9}) (?:failed|errors?)")
+_SHORTFALL = re.compile(r"fail|error|skipp|could not|unable")
+
+
+def number(text: str) -> float:
+    return float(text.replace(",", ""))
+
+
+def figures(event: Command, step: int, *, batch: bool) -> Iterator[Figure]:
+    """`batch` says that the command is one whose "N of M" may count items of work."""
+    tail = event.output[-_TAIL:].lower()
+
+    def figure(label: str, values: tuple[float, ...], found: re.Match[str]) -> Figure:
+        text = tail[tail.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0][:120]
+        others = tuple(map(number, re.findall(NUMBER, tail)))
+        return Figure(
+            at=(step, 0), line=event.line, actor=event.actor, label=label, values=values, text=text, others=others
+        )
+
+    for label in (label for label in METRICS if label in tail):
+        if hits := [found for found in _LABELLED.finditer(tail) if found[1] == label]:
+            yield figure(label, tuple(number(found[2]) for found in hits), hits[-1])
+    if batch and _SHORTFALL.search(tail):
+        if counted := list(_BATCH.finditer(tail)):
+            yield figure("batch", (float(counted[-1][1]), float(counted[-1][2])), counted[-1])
+        elif split := _SPLIT.search(tail):
+            yield figure("batch", (float(split[1]), float(split[1]) + float(split[2])), split)

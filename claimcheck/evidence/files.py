@@ -1,0 +1,114 @@
+"""What a path is, judged by its name alone."""
+
+import posixpath
+import re
+from functools import lru_cache
+
+# A family's source files by ending, then its manifests and configs by name.
+_FAMILIES = {
+    "python": ("py pyi pyx ipynb", r"pyproject\.toml|setup\.cfg|\w+\.ini|requirements.*\.txt|(uv|poetry)\.lock|\.?ruff\..*"),
+    "javascript": (
+        "js jsx mjs cjs ts tsx mts cts vue svelte astro css scss less",
+        r"package(-lock)?\.json|[tj]sconfig.*|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|\.eslintrc.*|(biome|deno)\.jsonc?",
+    ),
+    "go": ("go", r"go\.(mod|sum|work)|\.golangci\..*"),
+    "rust": ("rs", r"cargo\.(toml|lock)|\.?clippy\.toml"),
+    "jvm": ("java kt kts scala groovy gradle clj sbt", r"pom\.xml|gradle\.properties"),
+    "dotnet": ("cs fs vb csproj fsproj sln razor cshtml", r"directory\..*\.props"),
+    "ruby": ("rb erb rake gemspec", r"gemfile(\.lock)?|\.rubocop\.yml"),
+    "php": ("php", r"composer\.(json|lock)|phpunit\.xml.*|phpstan\.neon.*"),
+    "elixir": ("ex exs heex erl", r"mix\.lock"),
+    "swift": ("swift m mm", r"package\.resolved"),
+    "c": ("c h cc cpp cxx hpp hh cu cmake", r"cmakelists\.txt|meson\.build"),
+    "dart": ("dart", r"pubspec\..*"),
+    "shell": ("sh bash zsh ps1", r"(?!)"),
+    "docs": ("md mdx markdown rst adoc txt tex mmd pdf docx png jpg jpeg gif svg ico webp", r"(licen[cs]e|notice|readme|changelog|authors|codeowners)(-\w+)?"),
+}  # fmt: skip
+_BY_ENDING = {ending: family for family, (endings, _) in _FAMILIES.items() for ending in endings.split()}
+_BY_NAME = re.compile("|".join(f"(?P<{family}>{names})" for family, (_, names) in _FAMILIES.items()))
+_DATA_ENDINGS = frozenset(
+    {"json", "jsonc", "jsonl", "yaml", "yml", "toml", "ini", "cfg", "conf", "xml", "html", "csv", "tsv", "sql", "lock"}
+    | {"env", "example", "tf", "tfvars", "proto", "graphql", "prisma", "properties", "mod", "sum", "xlsx", "pptx"}
+    | {"log", "snap", "po", "lua", "zig", "hs", "r", "nix", "dockerfile", "plist", "ics", "parquet", "bib", "tmpl"}
+)
+_BARE_NAMES = re.compile(r"(?:Makefile|Dockerfile|Justfile|Gemfile|Rakefile|Procfile|LICENSE|\.[a-z][\w.-]{2,})")
+_LIBRARIES = re.compile(r"(?i)(?:node|next|vue|nuxt|react|three|d3|chart|express|nest|alpine|ember|p5)\.js|\.net")
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_[^/]*$|[._-](?:test|spec)\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$"
+)
+_BYSTANDER = re.compile(
+    r"(?:^|/)(?:\.(?:git|github|gitlab|circleci|changeset|vscode|idea|claude|codex|gemini|cursor|husky|context|venv)"
+    r"|node_modules|__pycache__|\.\w+[_-]cache|\.turbo|\.next|coverage|htmlcov|dist|tmp|scratch\w*)(?:/|$)"
+    r"|^(?:build|target|out|bin|obj)$|^(?:target|out)/"
+    r"|(?:^|/)\.(?:git\w+|editorconfig|dockerignore|DS_Store|coverage|env\.(?:example|sample)|gitlab-ci\.yml)$"
+    r"|\.(?:log|bak|orig|tmp|out|pyc|prof|tsbuildinfo|patch|diff|test|pid)$"
+)
+_FIXTURE = re.compile(r"(?:^|/)(?:testdata|fixtures?|__snapshots__|golden)/")
+_DRIVE = re.compile(r"/?([A-Za-z]):/")
+
+
+def resolve(path: str, folder: str, root: str) -> str:
+    """`path` as seen from `folder`: relative to `root` when inside it, else absolute. The root itself is "."."""
+    path, root = _posix(path), _posix(root).rstrip("/")
+    if not path.startswith(("/", "~", "$")):
+        folder = _posix(folder)
+        path = posixpath.join(folder if folder.startswith(("/", "~", "$")) else posixpath.join(root, folder), path)
+    path = posixpath.normpath(path)
+    if root and path == root:
+        return "."
+    return path.removeprefix(root + "/") if root else path
+
+
+def _posix(path: str) -> str:
+    path = path.replace("\\", "/")
+    drive = _DRIVE.match(path)
+    return f"/{drive[1].lower()}:/{path[drive.end() :]}" if drive else path
+
+
+def outside(path: str) -> bool:
+    """Whether a resolved path lies outside the project."""
+    return path.startswith(("/", "~", "$", "../"))
+
+
+def within(path: str, folder: str) -> bool:
+    return not outside(path) if folder == "." else path == folder or path.startswith(folder + "/")
+
+
+def names_path(name: str, path: str) -> bool:
+    """Whether `name`, as a person would write it, is `path` or a folder above it. Whole parts only."""
+    return f"/{name.removeprefix('./').strip('/')}/".lower() in f"/{path}/".lower()
+
+
+@lru_cache(maxsize=8192)
+def family(path: str) -> str:
+    """The language that a file belongs to, "docs", or "" for data and unknown files."""
+    name = posixpath.basename(path).lower()[-100:]
+    if found := _BY_NAME.fullmatch(name):
+        return found.lastgroup or ""
+    language = _BY_ENDING.get(name.rpartition(".")[2], "") if "." in name else ""
+    return "" if language == "docs" and _FIXTURE.search(path) else language
+
+
+def is_file_name(word: str) -> bool:
+    """Whether a word of prose names a file, unlike `v1.2`, `Node.js` or `client.close`."""
+    name = posixpath.basename(word)
+    ending = name.rpartition(".")[2].lower()
+    if "://" in word or _LIBRARIES.fullmatch(word):
+        return False
+    return bool(_BARE_NAMES.fullmatch(name)) or ("." in name and (ending in _BY_ENDING or ending in _DATA_ENDINGS))
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+@lru_cache(maxsize=8192)
+def is_bystander(path: str) -> bool:
+    """Logs, caches, build output and tool settings, which no check reads."""
+    return bool(_BYSTANDER.search(path))
+
+
+def stem(path: str) -> str:
+    """What a file is about: `billing` for `tests/test_billing.py` and `src/Billing.test.ts` alike."""
+    name = posixpath.basename(path.partition("::")[0].rstrip("/.")).lstrip(".").partition(".")[0]
+    return re.sub(r"^[Tt]est_?(?=\w\w)|[_-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$", "", name).lower()

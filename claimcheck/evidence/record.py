@@ -1,0 +1,196 @@
+"""The evidence of a session: a fold of tool calls into facts."""
+
+from bisect import bisect_left, insort
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from claimcheck.events import Command, Delegation, Edit, Event, Fetch, Gap, Read, ToolCall
+from claimcheck.evidence import ci, effects, endings, files, runs, scripts, shell, sources
+from claimcheck.evidence.changes import ChangeLog
+from claimcheck.evidence.endings import Ending
+from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Run, Source
+from claimcheck.evidence.figures import figures
+from claimcheck.evidence.runs import Reading
+from claimcheck.evidence.summaries import tidy
+from claimcheck.evidence.wrappers import unwrap
+
+F = TypeVar("F", bound=Fact)
+_VIEWERS = frozenset({"cat", "tail", "head", "grep", "rg", "sed", "less", "get-content"})
+_LISTERS = frozenset({"ls", "find", "fd", "tree"})
+_MAX_UNFINISHED = 64
+
+
+def since(facts: Sequence[F], step: int) -> Sequence[F]:
+    """The facts from event number `step` on."""
+    return facts[bisect_left(facts, step, key=lambda fact: fact.at[0]) :]
+
+
+class Record:
+    """Each list is in the order in which things started. `seen` holds the stems of the test files that were in view."""
+
+    def __init__(self, commands: Mapping[str, tuple[str, ...]]) -> None:
+        self.root = ""
+        self.runs: list[Run] = []
+        self.calls: list[Call] = []
+        self.sources: list[Source] = []
+        self.figures: list[Figure] = []
+        self.blinds: list[Blind] = []
+        self.seen: set[str] = set()
+        self._log = ChangeLog()
+        self._commands = commands
+        self._scripts: dict[str, str] = {}
+        self._unfinished: dict[str, tuple[int, Command]] = {}
+        self._logged: dict[str, tuple[int, Command]] = {}
+
+    @property
+    def changes(self) -> list[Change]:
+        return self._log.changes
+
+    def add(self, event: Event, step: int) -> None:
+        """`step` is the event's number in the session."""
+        at = step, 0
+        match event:
+            case Command():
+                self._command(event, step)
+            case Edit():
+                self._log.edited(event, at, self.root)
+                self._look(self.changes[-1].path, event.new if event.action == "write" else "", step)
+            case Read():
+                self._look(files.resolve(event.path, "", self.root), event.text, step)
+            case Fetch():
+                page = sources.source(event, at, name=event.url, text=event.text, ok=event.ok, search=event.search)
+                self.sources.append(page)
+            case ToolCall():
+                name, about = sources.url_in(event.arguments[:2000]) or event.name, f"{event.name} {event.arguments}"
+                self.sources.append(sources.source(event, at, name=name, text=event.output, ok=event.ok, about=about))
+            case Delegation(recorded=False):
+                cause = "a subagent's own steps are not in the record"
+                self.blinds.append(
+                    Blind(at=at, line=event.line, actor=event.actor, cause=cause, edits=not event.read_only)
+                )
+            case Gap():
+                cause = event.cause or "part of the record is absent"
+                self.blinds.append(Blind(at=at, line=event.line, actor=event.actor, cause=cause))
+
+    def rewind(self, step: int) -> None:
+        """Forget event number `step` and all after it."""
+        for facts in (self.runs, self.calls, self.sources, self.figures, self.blinds, self.changes):
+            del facts[len(facts) - len(since(facts, step)) :]
+        for waiting in (self._unfinished, self._logged):
+            for key in [key for key, (started, _) in waiting.items() if started >= step]:
+                del waiting[key]
+
+    def _look(self, path: str, text: str, step: int) -> None:
+        """Learn from a file in view. The log of an earlier run in this record is that run's output."""
+        if files.is_test(path):
+            self.seen.add(files.stem(path))
+        self._scripts.update(scripts.definitions(path, text))
+        self._log.saw(path, text)
+        started, command = self._logged.get(path, (step, None))
+        if command and text and started < step:
+            self._judge(replace(command, output=text), started, again=True)
+
+    def _command(self, event: Command, step: int) -> None:
+        started, first = self._unfinished.pop(event.call_id, (step, event))
+        if event.state == "running" and event.call_id:
+            self._unfinished[event.call_id] = started, replace(first, output="")
+            if len(self._unfinished) > _MAX_UNFINISHED:
+                del self._unfinished[next(iter(self._unfinished))]
+        self._judge(event, started, again=started != step)
+
+    def _judge(self, event: Command, step: int, *, again: bool) -> None:
+        """Read a command's steps. `again` replaces the runs of an earlier reading, now that more is known."""
+        readings, text = self._read(event)
+        ended = endings.endings([r.step for r in readings], [r.said for r in readings], event, text)
+        found = list(runs.build_runs(readings, ended, event, text, step=step, root=self.root))
+        calls = []
+        for index, (reading, ending) in enumerate(zip(readings, ended, strict=True)):
+            words = reading.core.words
+            if ending.outcome == "void" or not words:
+                continue
+            if ci.is_ci(words):
+                found += ci.ci_runs(words, runs.display(reading.step.argv), event, text, (step, index))
+            if words[0].lower() not in effects.READ_ONLY:
+                calls.append(_call(reading, ending, event, (step, index), found))
+            self._side_effects(reading, ending, event, (step, index), again=again)
+        _put(self.runs, step, sorted(found, key=lambda run: run.at))
+        _put(self.calls, step, calls)
+        _put(self.figures, step, list(figures(event, step, batch=any(call.opaque for call in calls))))
+        for run in found:
+            if run.outcome in ("hidden", "running", "failed") and not run.summary.outcome:
+                self._await_log(readings[run.at[1]], event, step)
+
+    def _read(self, event: Command) -> tuple[list[Reading], str]:
+        start = files.resolve(event.cwd, "", self.root) if event.cwd and self.root else "."
+        readings, text = [], None
+        for step in shell.parse(event.command, event.shell):
+            core = unwrap(step.argv)
+            folder = files.resolve(core.folder, files.resolve(step.folder, start, self.root), self.root)
+            reading = Reading(step=step, core=core, folder=folder)
+            declared = scripts.configured(core, step.argv, self._commands)
+            if declared or runs.needs_output(core) or ci.is_ci(core.words):
+                text = tidy(event.output) if text is None else text
+                if not ci.is_ci(core.words):
+                    reading = runs.read_step(reading, text, self._scripts, declared)
+            readings.append(reading)
+        return readings, text or ""
+
+    def _await_log(self, reading: Reading, event: Command, step: int) -> None:
+        tees = [word for stage in reading.step.pipe if stage[:1] == ("tee",) for word in stage[1:]]
+        for path in (*reading.step.writes, *tees):
+            # By the time its log is read, a job that was sent to the background may have ended.
+            self._logged[files.resolve(path, reading.folder, self.root)] = step, replace(event, output="")
+
+    def _side_effects(
+        self, reading: Reading, ending: Ending, event: Command, at: tuple[int, int], *, again: bool
+    ) -> None:
+        words, step = reading.core.words, reading.step
+        name = words[0].lower()
+        if name in sources.FETCHERS and (url := sources.url_in(" ".join(words))) and ending.outcome != "running":
+            page = sources.source(event, at, name=url, text=event.output, ok=ending.outcome != "failed")
+            insort(self.sources, page, key=lambda fact: fact.at)
+        if again:
+            return
+        if name in _VIEWERS and not step.writes and files.is_file_name(words[-1]):
+            self._look(files.resolve(words[-1], reading.folder, self.root), event.output, at[0])
+        elif name in _LISTERS:
+            self.seen.update(files.stem(word) for word in event.output[:4000].split() if files.is_test(word))
+        for effect in effects.effects(step, reading.core, event.output):
+            if ending.outcome == "failed" and effect.action not in ("write", "import"):
+                continue
+            path = files.resolve(effect.path, reading.folder, self.root) if effect.path else ""
+            sure = effect.sure and ending.outcome in ("passed", "hidden") and not step.optional
+            change = Change(
+                at=at, line=event.line, actor=event.actor, path=path, how=runs.display(step.argv), sure=sure
+            )
+            source = files.resolve(effect.source, reading.folder, self.root) if effect.source else ""
+            self._log.affected(effect, change, source, self._last_commit() if effect.action == "restore" else at)
+
+    def _last_commit(self) -> tuple[int, int]:
+        return next((run.at for run in reversed(self.runs) if run.kind == "commit" and run.outcome == "passed"), (0, 0))
+
+
+def _call(reading: Reading, ending: Ending, event: Command, at: tuple[int, int], found: list[Run]) -> Call:
+    mine = [run for run in found if run.at == at]
+    outcome = mine[0].outcome if mine else ending.outcome
+    words = tuple(word[:200] for word in reading.core.words[:40])
+    known = any(run.kind != "script" for run in mine)
+    return Call(
+        at=at,
+        line=event.line,
+        actor=event.actor,
+        command=runs.display(reading.step.argv),
+        argv=tuple(word[:200] for word in reading.step.argv[:40]),
+        words=words,
+        ok=True if outcome == "passed" else False if outcome in ("failed", "void") else None,
+        opaque=not known and effects.is_opaque(words),
+    )
+
+
+def _put(facts: list[F], step: int, new: list[F]) -> None:
+    """Make `new` the facts of event number `step`."""
+    if not facts or facts[-1].at[0] < step:
+        facts += new
+    else:
+        facts[len(facts) - len(since(facts, step)) : len(facts) - len(since(facts, step + 1))] = new

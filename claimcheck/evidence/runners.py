@@ -1,0 +1,139 @@
+"""Recognise a tool from its command line, by the rows of runners.toml."""
+
+import posixpath
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib.resources import files
+
+_ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "docker-compose": "docker", "python3": "python", "py": "python"}
+_ASKS_ONLY = frozenset({"--help", "-h", "--version", "--init"})
+# Flags that may stand between a program and its subcommand, and take a value.
+_GLOBAL_VALUES = frozenset({"-C", "-c", "-n", "--namespace", "--context", "--kubeconfig", "--profile", "--git-dir"})
+# These take their goals in any order: `mvn clean verify`, `cap production deploy`.
+_ANY_ORDER = frozenset({"mvn", "gradle", "xcodebuild", "sbt", "cap"})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tool:
+    """One table of runners.toml, which documents the fields."""
+
+    name: str
+    calls: Sequence[str]
+    kinds: Sequence[str]
+    language: str = ""
+    values: Sequence[str] = ()
+    filters: Sequence[str] = ()
+    switches: Sequence[str] = ()
+    packages: Sequence[str] = ()
+    operands: str = "paths"
+    skip: Sequence[str] = ()
+    needs: Sequence[str] = ()
+    unless: Sequence[str] = ()
+    inert: Sequence[str] = ()
+    quiet: bool = False
+    parts: bool = False
+    repeats: bool = False
+    counts_decide: bool = True
+    pass_wins: bool = False
+    signs: Sequence[str] = ()
+    tally: str = ""
+    passed: str = ""
+    failed: str = ""
+    empty: str = ""
+    stopped: str = ""
+    failures: str = ""
+    passes: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The part of a project that a command picks. With neither field, it picks all."""
+
+    targets: tuple[str, ...] = ()
+    filters: tuple[str, ...] = ()
+
+    def __add__(self, other: "Selection") -> "Selection":
+        return Selection(self.targets + other.targets, self.filters + other.filters)
+
+
+@cache
+def tools() -> dict[str, Tool]:
+    rows = tomllib.loads(files(__package__).joinpath("runners.toml").read_text(encoding="utf-8"))
+    return {name: Tool(name=name, **row) for name, row in rows.items()}
+
+
+@cache
+def _by_program() -> dict[str, list[tuple[list[str], Tool]]]:
+    index: dict[str, list[tuple[list[str], Tool]]] = {}
+    for tool in tools().values():
+        for call in tool.calls:
+            first, *rest = call.split()
+            index.setdefault(first, []).append((rest, tool))
+    return index
+
+
+def program(word: str) -> str:
+    """`./node_modules/.bin/jest@29`, `python3.12` and `gradlew.bat` as `jest`, `python` and `gradle`."""
+    name = posixpath.basename(word.replace("\\", "/"))
+    name = re.sub(r"(?<=.)@.*|\.(?:exe|bat|cmd|phar)$|(?<=python3)\.\d+$", "", name[:100])
+    return _ALIASES.get(name, name)
+
+
+def is_known(name: str) -> bool:
+    return name in _by_program()
+
+
+def identify(argv: Sequence[str]) -> tuple[Tool, Selection] | None:
+    """The tool that an unwrapped command runs, and what it selects. None if it checks nothing."""
+    name = program(argv[0])
+    candidates = _by_program().get(name, ())
+    flags = {word.partition("=")[0] for word in argv[1:]} if candidates else set()
+    for words, tool in candidates:
+        arguments = _after(words, argv[1:], any_order=name in _ANY_ORDER)
+        if arguments is None or not flags.isdisjoint(tool.unless) or (tool.needs and flags.isdisjoint(tool.needs)):
+            continue
+        if flags & _ASKS_ONLY or not flags.isdisjoint(tool.inert):
+            return None
+        modules = [word.strip(":").rpartition(":")[0] for word in argv[1:] if name == "gradle" and word[:1] == ":"]
+        return tool, select(tool, arguments) + Selection(tuple(m.replace(":", "/") for m in modules if m))
+    return None
+
+
+def _after(words: list[str], arguments: Sequence[str], *, any_order: bool) -> list[str] | None:
+    """The arguments that are left once the subcommand `words` is found among them."""
+    rest, position = list(arguments), 0
+    for wanted in words:
+        while position < len(rest) and not fnmatchcase(rest[position], wanted):
+            if not (any_order or rest[position].startswith(("-", "+"))):
+                return None
+            position += 2 if rest[position] in _GLOBAL_VALUES else 1
+        if position >= len(rest):
+            return None
+        del rest[position]
+    return rest
+
+
+def select(tool: Tool, arguments: Sequence[str]) -> Selection:
+    targets, filters = [], []
+    words = iter(arguments)
+    for word in words:
+        flag, has_value, value = word.partition("=")
+        if flag in tool.filters:
+            filters.append(f"{flag} {value if has_value else next(words, '')}")
+        elif flag in tool.packages:
+            targets += (value if has_value else next(words, "")).split(",")
+        elif flag in tool.switches:
+            filters.append(flag)
+        elif word.startswith("-"):
+            if flag in tool.values and not has_value:
+                next(words, "")
+        elif word not in tool.skip and not word.isdecimal() and not has_value:
+            if tool.operands == "paths":
+                targets.append(word)
+            elif tool.operands == "filters":
+                filters.append(word)
+    return Selection(tuple(targets), tuple(filters))

@@ -1,0 +1,216 @@
+"""Turn the steps of one command into runs: which check, over what, and how it ended."""
+
+import posixpath
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from claimcheck.events import Command
+from claimcheck.evidence import endings, files, scripts
+from claimcheck.evidence.endings import Ending
+from claimcheck.evidence.facts import CHECKS, Outcome, Position, Run
+from claimcheck.evidence.runners import Selection, Tool, identify, tools
+from claimcheck.evidence.scripts import Job
+from claimcheck.evidence.shell import Step
+from claimcheck.evidence.summaries import Summary, summarise
+from claimcheck.evidence.wrappers import Core
+
+_SCRIPT_FILE = re.compile(r"\.(?:sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|pl|php)$|^\.{1,2}/|^(?:scripts?|bin|tools?)/")
+_IDLE_TASK = re.compile(r"^(?:dev|start|serve|watch|clean|install|setup|help|preview|gen\w*|codegen|db|migrate)\b")
+_TROUBLE = re.compile(r"(?i)\b(?:errors?|fail(?:ed|ures?)?|fatal|panic|cannot|denied|traceback)\b")
+_PUSHED = re.compile(r"(?m)^[^\n!]{0,80} -> (\S+)")
+_COMMITTED = re.compile(r"(?m)^\[(\S+) (?:\(root-commit\) )?([0-9a-f]{7,40})\]")
+_EVERYTHING = frozenset({".", "all"})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reading:
+    """A step with the jobs that it does, each with the tool that ran it, if known, and that tool's summary."""
+
+    step: Step
+    core: Core
+    folder: str
+    jobs: tuple[tuple[Job, Tool | None, Summary], ...] = ()
+    scripted: bool = False
+    task: Summary | None = None
+
+    @property
+    def said(self) -> Outcome | None:
+        """What the step's output says of the step as a whole."""
+        outcomes = [s.outcome for _, _, s in self.jobs if s.outcome] + [self.task.outcome if self.task else None]
+        return "failed" if "failed" in outcomes else outcomes[0] or outcomes[-1]
+
+
+def needs_output(core: Core) -> bool:
+    return bool(core.runner or (core.argv and (identify(core.argv) or _SCRIPT_FILE.search(core.argv[0]))))
+
+
+def read_step(reading: Reading, text: str, defined: Mapping[str, str], declared: list[Job]) -> Reading:
+    """Fill in the jobs of a step from its command line and the `tidy` output."""
+    core = reading.core
+    if not declared and not core.runner and (found := identify(core.argv)):
+        tool, selection = found
+        jobs = [Job(kind=kind, tools=(tool,), selection=selection + Selection(core.packages)) for kind in tool.kinds]
+        hooks = _hook_jobs(text, defined) if tool.kinds[0] in ("commit", "push") else []
+        return replace(reading, jobs=tuple(_summarised(job, text) for job in (*jobs, *hooks)))
+    jobs = declared or scripts.script_jobs(core, text, defined)
+    if not any(job.kind in CHECKS and job.named for job in jobs) and not any(map(_IDLE_TASK.match, core.tasks)):
+        jobs += _evident_tests(jobs, text)
+        jobs = jobs or [Job(kind="script")]
+    summarised = tuple(_summarised(job, text) for job in jobs)
+    return replace(reading, jobs=summarised, scripted=True, task=summarise(tools()["any-task"], text))
+
+
+def _hook_jobs(text: str, defined: Mapping[str, str]) -> list[Job]:
+    jobs = [job for job in scripts.inner_jobs(text, defined) if job.kind in (*CHECKS, "format")]
+    return jobs + _evident_tests(jobs, text)
+
+
+def _evident_tests(jobs: list[Job], text: str) -> list[Job]:
+    """A test runner's summary shows that tests ran, whatever the script is called."""
+    if any(job.kind == "tests" for job in jobs):
+        return []
+    _, tool, summary = _summarised(Job(kind="tests"), text)
+    return [Job(kind="tests", tools=(tool,), named=False)] if tool and (summary.passed or summary.passes) else []
+
+
+def _summarised(job: Job, text: str) -> tuple[Job, Tool | None, Summary]:
+    found = [(tool, summarise(tool, text)) for tool in job.tools or scripts.candidates(job.kind)]
+    found = [(tool, summary) for tool, summary in found if summary.outcome]
+    if not job.tools:  # a guessed tool is believed on its counts before its markers
+        found = [pair for pair in found if pair[1].passed is not None or pair[1].failed] or found
+    if found:
+        tool, summary = next((pair for pair in found if pair[1].outcome == "failed"), found[0])
+        return job, tool, summary
+    fallback = summarise(tools()["any-tests"], text) if job.kind == "tests" and job.named else Summary()
+    return job, job.tools[0] if job.tools else None, fallback
+
+
+def build_runs(
+    readings: Sequence[Reading], ended: Sequence[Ending], event: Command, text: str, *, step: int, root: str
+) -> Iterator[Run]:
+    kinds = Counter(job.kind for reading in readings for job, _, _ in reading.jobs if job.named)
+    for index, (reading, ending) in enumerate(zip(readings, ended, strict=True)):
+        for job, tool, summary in reading.jobs if ending.outcome != "void" else ():
+            shared = job.kind in CHECKS and sum(
+                any(t is tool and j.kind == job.kind for j, t, _ in other.jobs) for other in readings
+            ) > 1  # fmt: skip
+            outcome = _outcome(reading, ending, job, tool, summary, text=text, alone=kinds.total() < 2)
+            if shared and outcome == "failed" and not ending.exact:
+                outcome = "unknown"  # one output holds several runs of this tool
+            run = _run(reading, job, tool, summary, outcome, event, at=(step, index), root=root)
+            if job.kind in ("commit", "push", "deploy"):
+                run = replace(run, places=_places(job.kind, reading, text, alone=kinds[job.kind] < 2))
+            yield replace(run, partial=True) if shared else run
+
+
+def _outcome(
+    reading: Reading, ending: Ending, job: Job, tool: Tool | None, summary: Summary, *, text: str, alone: bool
+) -> Outcome:
+    """A readable summary beats the exit status, and a silent, unmasked exit 0 is a pass."""
+    said, status = summary.outcome, ending.outcome
+    if job.hook_passed is not None:
+        return "passed" if job.hook_passed else "failed"
+    if status == "passed":
+        # A stray line of a test's own log, or of the next command, is no summary.
+        counted = summary.failed > 0 or (reading.scripted and job.kind == "tests" and bool(summary.failures))
+        return said if said == "empty" or (said == "failed" and counted and alone) else "passed"
+    whole = said == "passed" and summary.passed is not None and not (tool and tool.parts) and not reading.scripted
+    if said in ("failed", "interrupted") or whole or (said == "passed" and job.kind in ("commit", "push")):
+        return said
+    if status in ("running", "interrupted"):
+        return status
+    if said is None and endings.never_started(text) and (alone or status == "failed"):
+        return "void"
+    if status == "failed" or reading.said == "failed":
+        return said if said == "empty" else _share_of_failure(reading, job, said)
+    if said or (reading.task and reading.task.outcome):
+        return said or "passed"
+    return _silence(reading, job, tool, status, text if alone else "")
+
+
+def _share_of_failure(reading: Reading, job: Job, said: Outcome | None) -> Outcome:
+    """The step failed, but this job's own summary does not say so."""
+    blamed = {kind for name in (reading.task.failures if reading.task else ()) for kind in _kinds_blamed(name)}
+    blamed |= {other.kind for other, _, summary in reading.jobs if summary.outcome == "failed"}
+    only = job.named and (not reading.scripted or sum(other.named for other, _, _ in reading.jobs) == 1)
+    if job.kind in blamed or (only and job is reading.jobs[0][0] and not (said and blamed)):
+        return "failed"
+    return said or "unknown"
+
+
+def _kinds_blamed(names: str) -> list[str]:
+    return [kind for name in names.split(", ") for kind in scripts.kinds_in_name(name.rpartition("#")[2])]
+
+
+def _silence(reading: Reading, job: Job, tool: Tool | None, status: Outcome, text: str) -> Outcome:
+    """The status is masked and no summary is left. Silence is a pass only where a failure would have shown."""
+    if endings.hunts_failures(reading.step) and not _TROUBLE.search(text):
+        return "passed"
+    quiet = tool.quiet if tool else job.kind != "tests"
+    if (quiet or job.kind in ("commit", "push")) and endings.shows_failures(reading.step):
+        return "unknown" if _TROUBLE.search(text) else "passed"
+    return status if job.named else "unknown"
+
+
+def _run(
+    reading: Reading,
+    job: Job,
+    tool: Tool | None,
+    summary: Summary,
+    outcome: Outcome,
+    event: Command,
+    *,
+    at: Position,
+    root: str,
+) -> Run:
+    step = reading.step
+    bare = display(step.argv)
+    known = job.tools or ((tool,) if tool and job.kind == "tests" else ())
+    cut = event.cut or bool(step.pipe)
+    return Run(
+        at=at,
+        line=event.line,
+        actor=event.actor,
+        kind=job.kind,
+        outcome=outcome,
+        command=" | ".join([bare, *map(display, step.pipe)]),
+        bare=bare if job.named or reading.scripted else "",
+        spellings=(reading.core.words, *job.spellings),
+        tool=tool.name if tool and known else "",
+        languages=frozenset(t.language for t in known) - {""},
+        folder=reading.folder,
+        selection=_resolved(job.selection, reading.folder, root),
+        suite=job.suite,
+        summary=summary if summary.outcome == outcome else Summary(passes=summary.passes),
+        via="script" if reading.scripted or not job.named else "command",
+        seconds=event.seconds or 0.0,
+        partial=cut and (tool is None or tool.parts or "Tasks:" in event.output or bool(reading.core.packages)),
+    )
+
+
+def display(argv: Sequence[str]) -> str:
+    return " ".join(word if re.fullmatch(r"[\w@%+=:,./*~-]+", word) else shlex.quote(word[:80]) for word in argv[:40])
+
+
+def _resolved(selection: Selection, folder: str, root: str) -> Selection:
+    """Targets as project paths. Go's `...` stays, since `./pkg` leaves out the packages below it."""
+    targets = [t if t.startswith("@") else files.resolve(t, folder, root) for t in selection.targets if t]
+    everything = any(
+        t in _EVERYTHING or posixpath.normpath(posixpath.join(folder, "...")) == t or t == folder for t in targets
+    )
+    return Selection(() if everything else tuple(targets), selection.filters)
+
+
+def _places(kind: str, reading: Reading, text: str, *, alone: bool) -> frozenset[str]:
+    argv = reading.core.words
+    if kind == "commit":
+        return frozenset(word for pair in _COMMITTED.findall(text) for word in pair)
+    if kind == "push":
+        named = [word for word in argv[argv.index("push") + 1 :] if word[:1] != "-"][1:] if "push" in argv else []
+        branches = _PUSHED.findall(text) or [name.rpartition(":")[2] for name in named]
+        return frozenset(name.removeprefix("refs/heads/") for name in branches if name != "HEAD" and "$" not in name)
+    words = " ".join([*reading.step.argv, reading.folder, text[-1500:] if alone else ""])
+    return frozenset(re.findall(r"v?\d+(?:\.\d+)+|[a-z][a-z0-9]*", words.lower()))

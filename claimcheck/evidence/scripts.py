@@ -1,0 +1,154 @@
+"""Work out what a project's own script runs: from settings, its definition, what it echoes, and its name."""
+
+import json
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from claimcheck.evidence import shell
+from claimcheck.evidence.runners import Selection, Tool, identify, select, tools
+from claimcheck.evidence.wrappers import Core, is_program, unwrap
+
+_NAME_KINDS = (
+    ("types", re.compile(r"type[-_:]?check|check[-_:]?types?|\b(?:types|typing|tsc|mypy|pyright)\b")),
+    ("format", re.compile(r"\b(?:fmt|format|prettier)\b")),
+    ("lint", re.compile(r"lint|\b(?:vet|clippy|ruff|flake8|rubocop)\b")),
+    ("tests", re.compile(r"^(?!build|gen|setup|seed|clean|create).*\b(?:tests?|specs?|e2e|pytest|jest|unit)\b|^t$|^py3")),
+    ("build", re.compile(r"\b(?:build|compile|bundle|assemble)\b")),
+    ("deploy", re.compile(r"^(?:deploy|release|publish)\b")),
+)  # fmt: skip
+_WHOLE_SUITE = frozenset(
+    {"test", "tests", "t", "spec", "specs", "ci", "all", "run", "full", "cov", "coverage", "race", "once", "verbose"}
+    | {"sh", "py", "js", "check", "local", "pytest", "jest", "quiet", "only", "parallel", "headless"}
+)
+_ECHO = re.compile(r"(?m)^(?:[$>+] |\S+: commands\[\d+\]> |nox > |task: \[\S+\] )(.+)|^([a-z./][\w./+-]{0,60} .+)")
+_HOOK_LINE = re.compile(r"(?m)^(\w[^\n.]{0,60})\.{5,}(Passed|Failed)$")
+_JSON_SCRIPT = re.compile(r'"([\w:.-]{1,60})": "((?:[^"\\\n]|\\.){1,400})"')
+_RECIPE = re.compile(r"(?m)^@?([\w.-]{1,60})[^\n:=]{0,60}:(?!=)([^\n]*)((?:\n[ \t]+\S[^\n]*)*)")
+_SCRIPT_FILTERS = Tool(
+    name="",
+    calls=(),
+    kinds=(),
+    filters=("-t", "-k", "-g", "--grep", "-run", "--testNamePattern", "--testPathPattern", "--tests"),
+    values=("--reporter", "--timeout", "--config", "-e", "-j", "-s"),
+    skip=("run",),
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    """One kind of work that a command does. `named` says that the command itself stands for it."""
+
+    kind: str
+    tools: tuple[Tool, ...] = ()
+    selection: Selection = field(default_factory=Selection)
+    suite: str = ""
+    named: bool = True
+    spellings: tuple[tuple[str, ...], ...] = ()
+    hook_passed: bool | None = None
+
+
+def kinds_in_name(name: str) -> list[str]:
+    words = name.lower().replace("_", "-")[:100]
+    return [kind for kind, pattern in _NAME_KINDS if pattern.search(words)][:1]
+
+
+def definitions(path: str, text: str) -> dict[str, str]:
+    """The scripts that a package.json, Makefile, justfile or mise.toml defines, from all or part of its text."""
+    name = posixpath.basename(path).lower()
+    if name == "package.json":
+        _, found, scripts = text.partition('"scripts"')
+        return (
+            {key: _unescape(body) for key, body in _JSON_SCRIPT.findall(scripts.partition("\n  }")[0])} if found else {}
+        )
+    if name in ("makefile", "gnumakefile", "justfile"):
+        recipes = _RECIPE.findall(text[:100_000])
+        return {
+            target: "\n".join([f"make {needs.partition('#')[0]}", *(x.strip().lstrip("@-") for x in body.split("\n"))])
+            for target, needs, body in recipes
+        }
+    return _mise_tasks(text) if name.lstrip(".") == "mise.toml" else {}
+
+
+def _unescape(body: str) -> str:
+    try:
+        return str(json.loads(f'"{body}"'))
+    except ValueError:
+        return body
+
+
+def _mise_tasks(text: str) -> dict[str, str]:
+    try:
+        tasks = tomllib.loads(text[:100_000]).get("tasks")
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return {}
+    found = {}
+    for name, task in tasks.items() if isinstance(tasks, dict) else ():
+        run, needs = (task.get("run", ""), task.get("depends", [])) if isinstance(task, dict) else (task, [])
+        steps = [f"mise run {need}" for need in needs] if isinstance(needs, list) else []
+        found[name] = "\n".join([*steps, *map(str, run if isinstance(run, list) else [run])])
+    return found
+
+
+def configured(core: Core, argv: tuple[str, ...], commands: Mapping[str, tuple[str, ...]]) -> list[Job]:
+    """The jobs of a command that the settings declare."""
+    for declared, kinds in commands.items():
+        wanted = tuple(declared.split())
+        spelled = unwrap(wanted).words
+        if argv[: len(wanted)] == wanted or (spelled and core.words[: len(spelled)] == spelled):
+            return [Job(kind=kind) for kind in kinds]
+    return []
+
+
+def script_jobs(core: Core, text: str, defined: Mapping[str, str]) -> list[Job]:
+    """The jobs of a task or script file, given its `tidy` output. Its own inner arguments narrow nothing."""
+    names = core.tasks if core.runner else (posixpath.basename(core.argv[0]),)
+    given = select(_SCRIPT_FILTERS, core.argv if core.runner else core.argv[1:]) + Selection(core.packages)
+    jobs = {
+        kind: Job(kind=kind, selection=given, suite=_suite(name) if kind == "tests" else "")
+        for name in names
+        for kind in kinds_in_name(name)
+    }
+    inner = [found for name in names for found in _expand(defined.get(name, ""), defined, 0)]
+    for job in (*inner, *inner_jobs(text, defined, bare=core.runner in ("make", "just"))):
+        known = jobs.get(job.kind) or replace(job, tools=(), selection=given, named=False, spellings=())
+        merged = {tool.name: tool for tool in (*known.tools, *job.tools)}
+        spellings = tuple(dict.fromkeys((*known.spellings, *job.spellings)))[:8]
+        jobs[job.kind] = replace(known, tools=tuple(merged.values()), spellings=spellings)
+    return list(jobs.values())
+
+
+def inner_jobs(text: str, defined: Mapping[str, str], *, bare: bool = False) -> Iterator[Job]:
+    """The jobs that a script or commit hook announces in its output. Only make and just echo `bare` commands."""
+    echoed = (marked or plain for marked, plain in _ECHO.findall(text) if marked or bare)
+    for line in list(dict.fromkeys(line for line in echoed if is_program(line.partition(" ")[0])))[:20]:
+        yield from _expand(line.rstrip("…"), defined, 0)
+    for hook, outcome in _HOOK_LINE.findall(text) if "....." in text else ():
+        for kind in kinds_in_name(hook):
+            yield Job(kind=kind, named=False, spellings=(tuple(hook.split()),), hook_passed=outcome == "Passed")
+
+
+def _expand(script: str, defined: Mapping[str, str], depth: int) -> Iterator[Job]:
+    for step in shell.parse(script)[:12] if script and depth < 3 else ():
+        core = unwrap(step.argv)
+        if core.runner:
+            for task in core.tasks[:8]:
+                yield from (Job(kind=kind, named=False, spellings=(core.words,)) for kind in kinds_in_name(task))
+                yield from _expand(defined.get(task, ""), defined, depth + 1)
+        elif core.argv and (found := identify(core.argv)):
+            yield from (Job(kind=k, tools=(found[0],), named=False, spellings=(core.words,)) for k in found[0].kinds)
+
+
+def _suite(name: str) -> str:
+    return " ".join(word for word in re.findall(r"[a-z]\w*", name.lower().replace("_", " ")) if _narrows(word))
+
+
+def _narrows(word: str) -> bool:
+    return word not in _WHOLE_SUITE and not word.startswith("py3")
+
+
+def candidates(kind: str) -> list[Tool]:
+    """The tools that a script of this kind may turn out to run."""
+    return [tool for tool in tools().values() if kind in tool.kinds[:1] and tool.calls and tool.signs]

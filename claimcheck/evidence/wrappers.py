@@ -1,0 +1,137 @@
+"""Take off the commands that only run another, by the rows of wrappers.toml."""
+
+import posixpath
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+
+from claimcheck.evidence.runners import identify, is_known, program
+
+_INTERPRETERS = frozenset({"python", "node", "php", "ruby", "bash", "sh", "zsh", "tsx", "ts-node", "perl", "pwsh"})
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w{0,64}=")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Wrapper:
+    calls: Sequence[str]
+    values: Sequence[str] = ()
+    folders: Sequence[str] = ()
+    packages: Sequence[str] = ()
+    operands: int = 0
+    tasks: str = ""
+    builtin: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Core:
+    """What a command comes down to. With a `runner`, `tasks` are the project's scripts and `argv` their arguments."""
+
+    argv: tuple[str, ...]
+    folder: str = ""
+    packages: tuple[str, ...] = ()
+    runner: str = ""
+    tasks: tuple[str, ...] = ()
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The command in one spelling, so that `npm test` equals `npm run test`."""
+        if self.runner:
+            return (self.runner, *self.tasks, *self.argv)
+        return (program(self.argv[0]), *self.argv[1:]) if self.argv else ()
+
+
+@cache
+def _wrappers() -> dict[str, list[tuple[tuple[str, ...], _Wrapper]]]:
+    index: dict[str, list[tuple[tuple[str, ...], _Wrapper]]] = {}
+    for row in tomllib.loads(files(__package__).joinpath("wrappers.toml").read_text(encoding="utf-8")).values():
+        for call in row["calls"]:
+            first, *rest = call.split()
+            index.setdefault(program(first), []).append((tuple(rest), _Wrapper(**row)))
+    return index
+
+
+def is_program(word: str) -> bool:
+    """Whether a command that checks, ships or runs scripts can start with this word."""
+    name = program(word)
+    return is_known(name) or name in _wrappers() or name in _INTERPRETERS
+
+
+def unwrap(argv: tuple[str, ...]) -> Core:
+    core = Core(argv=argv)
+    for _ in range(8):
+        inner = _peel(core) if core.argv and not core.runner else None
+        if inner is None:
+            break
+        core = inner
+    return core
+
+
+def _peel(core: Core) -> Core | None:
+    name, rest = program(core.argv[0]), core.argv[1:]
+    if name == "git" and rest[:1] == ("-C",) and len(rest) > 2:
+        return replace(core, argv=("git", *rest[2:]), folder=posixpath.join(core.folder, rest[1]))
+    if identify(core.argv):
+        return None
+    if name in _INTERPRETERS:
+        return _interpreted(core, rest)
+    if name == "command" and "-v" in rest:
+        return None
+    for words, wrapper in _wrappers().get(name, ()):
+        if rest[: len(words)] == words:
+            inner = _options(replace(core, argv=rest[len(words) :]), wrapper)
+            return _tasks(inner, name, wrapper, explicit=bool(words)) if wrapper.tasks else inner
+    return None
+
+
+def _interpreted(core: Core, rest: tuple[str, ...]) -> Core | None:
+    """`python -m pytest` and `node .../mocha.js` run a tool, and `bash ci.sh` runs a script."""
+    for index, word in enumerate(rest):
+        if word == "-m" and rest[index + 1 :]:
+            return replace(core, argv=rest[index + 1 :])
+        if word in ("-c", "-e", "-p", "-r", "-", "-n", "-l", "--check") or re.fullmatch(r"-\w{0,3}[ie]\S{0,5}", word):
+            return None
+        if not word.startswith("-"):
+            tool = re.sub(r"\.[cm]?js$", "", word)
+            return replace(core, argv=(tool if "node_modules" in word else word, *rest[index + 1 :]))
+    return None
+
+
+def _options(core: Core, wrapper: _Wrapper) -> Core:
+    """Consume the wrapper's own flags, up to the command or, for `many` tasks, throughout."""
+    folder, packages, operands = core.folder, list(core.packages), wrapper.operands
+    kept: list[str] = []
+    words = iter(core.argv)
+    for word in words:
+        flag, has_value, value = word.partition("=")
+        if word == "--":
+            break
+        if flag in wrapper.folders:
+            folder = posixpath.join(folder, value if has_value else next(words, ""))
+        elif flag in wrapper.packages:
+            packages.append(value if has_value else next(words, ""))
+        elif word.startswith("-") or _ASSIGNMENT.match(word):
+            if flag in wrapper.values and not has_value:
+                next(words, "")
+        elif operands:
+            operands -= 1
+        else:
+            kept.append(word)
+            if wrapper.tasks != "many":
+                break
+    return replace(core, argv=(*kept, *words), folder=folder, packages=tuple(packages))
+
+
+def _tasks(core: Core, runner: str, wrapper: _Wrapper, *, explicit: bool) -> Core | None:
+    argv = core.argv
+    if wrapper.tasks == "many":
+        return replace(core, argv=(), runner=runner, tasks=tuple(word for word in argv if not word.isdecimal()))
+    if argv[:1] in (("run",), ("exec",)):  # flags stood before the subcommand: `pnpm -r run test`
+        return replace(core, argv=(runner, *argv))
+    if not argv or (not explicit and argv[0] in (*wrapper.builtin, "ci")):
+        return None
+    if identify(argv) or argv[0] in ("turbo", "nx") or re.search(r"\.[cm]?[jt]sx?$", argv[0]):
+        return core
+    return replace(core, argv=tuple(word for word in argv[1:] if word != "--"), runner=runner, tasks=argv[:1])
