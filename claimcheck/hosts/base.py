@@ -15,6 +15,7 @@ Moment = Literal["stop", "subagent_stop", "start", "prompt"]
 
 REPLY_BYTES = 9_800  # Codex cuts the middle out of a longer text, and Claude Code moves it to a file
 TIMEOUT_SECONDS = 60
+PLUGIN_PREFIX = "claimcheck@"
 _HEAD_BYTES = 1 << 20
 
 
@@ -59,6 +60,11 @@ class Host(ABC):
     events: ClassVar[Mapping[str, Moment]]
     timeout: ClassVar[int] = TIMEOUT_SECONDS
     project_variable: ClassVar[str] = ""
+    message_field: ClassVar[str] = "last_assistant_message"
+    joins_messages: ClassVar[bool] = False
+    announces_compaction: ClassVar[bool] = True
+    blocks_on_missing_command: ClassVar[bool] = False
+    runs_powershell: ClassVar[bool] = False  # on Windows
 
     @abstractmethod
     def sent(self, fields: Fields) -> bool:
@@ -84,6 +90,18 @@ class Host(ABC):
         """What the user must do before a newly installed hook runs."""
         return ""
 
+    def trust_of_hooks(self, project: Path) -> list[tuple[str, str]] | None:
+        """Each hook's command and trust status, from a host that can be asked. This may start the host's program."""
+        return None
+
+    def switched_off_by(self, settings: Fields) -> str:
+        """The setting, if any, with which one of `settings_files` turns all hooks off."""
+        return ""
+
+    def has_plugin(self, project: Path) -> bool:
+        """Whether the host runs our hooks from the plugin."""
+        return False
+
     def read(self, fields: Fields, environment: Mapping[str, str]) -> Payload | None:
         """None for a call that is no concern of ours. `environment` is the hook's own, with its folder as PWD."""
         moment = self.events.get(text_of(fields, "hook_event_name"))
@@ -91,7 +109,7 @@ class Host(ABC):
             return None
         here = Path(environment.get("PWD", "."))
         transcript, agent_transcript = text_of(fields, "transcript_path"), text_of(fields, "agent_transcript_path")
-        message = fields.get("last_assistant_message")
+        message = fields.get(self.message_field)
         return Payload(
             moment=moment,
             session_id=text_of(fields, "session_id") or Path(transcript).stem or "unnamed",
@@ -99,6 +117,7 @@ class Host(ABC):
             transcript=here / Path(transcript).expanduser() if transcript else None,
             turn_id=text_of(fields, "turn_id") or text_of(fields, "prompt_id"),
             message=message if isinstance(message, str) else None,
+            joined=self.joins_messages,
             continued=fields.get("stop_hook_active") is True,
             prompt=text_of(fields, "prompt"),
             source=text_of(fields, "source"),

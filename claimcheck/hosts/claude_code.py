@@ -1,11 +1,14 @@
 """Claude Code."""
 
+import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from claimcheck.hosts.base import (
     COMMON_EVENTS,
+    PLUGIN_PREFIX,
     Fields,
     Host,
     Payload,
@@ -45,6 +48,17 @@ class ClaudeCode(Host):
         paths = (self.home() / "projects").glob(f"{prefix}*/*.jsonl")
         roots = (path for path in paths if not path.name.startswith("agent-"))
         return newest_first(path for path in roots if not project or is_within(_folder_of(path), project))
+
+    def switched_off_by(self, settings: Fields) -> str:
+        return '"disableAllHooks": true' if settings.get("disableAllHooks") is True else ""
+
+    def has_plugin(self, project: Path) -> bool:
+        for path in self.settings_files(project):
+            with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+                plugins = json.loads(path.read_bytes())["enabledPlugins"]
+                if any(name.startswith(PLUGIN_PREFIX) and enabled for name, enabled in plugins.items()):
+                    return True
+        return False
 
     def read(self, fields: Fields, environment: Mapping[str, str]) -> Payload | None:
         if fields.get("hook_event_name") == "SubagentStop" and fields.get("agent_type") == "":

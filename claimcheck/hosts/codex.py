@@ -1,11 +1,15 @@
 """Codex."""
 
+import shutil
+import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from claimcheck.hosts.base import (
     COMMON_EVENTS,
+    PLUGIN_PREFIX,
     Fields,
     Host,
     Payload,
@@ -15,6 +19,7 @@ from claimcheck.hosts.base import (
     newest_first,
     text_of,
 )
+from claimcheck.hosts.codex_trust import trust_by_command
 
 
 class Codex(Host):
@@ -22,6 +27,7 @@ class Codex(Host):
     title = "Codex"
     program = "codex"
     events = COMMON_EVENTS
+    runs_powershell = True
 
     def sent(self, fields: Fields) -> bool:
         transcript = text_of(fields, "transcript_path")
@@ -36,6 +42,16 @@ class Codex(Host):
     def trust_step(self, *, for_project: bool) -> str:
         where = "in this project, trust the project," if for_project else "once"
         return f"start `codex` {where} and approve the hooks (or use /hooks); until then it skips them silently"
+
+    def trust_of_hooks(self, project: Path) -> list[tuple[str, str]] | None:
+        program = shutil.which(self.program)
+        return trust_by_command(program, project) if program else None
+
+    def has_plugin(self, project: Path) -> bool:
+        with suppress(OSError, ValueError, KeyError, AttributeError):
+            plugins = tomllib.loads((self.home() / "config.toml").read_text(encoding="utf-8"))["plugins"]
+            return any(name.startswith(PLUGIN_PREFIX) and table.get("enabled") for name, table in plugins.items())
+        return False
 
     def sessions(self, project: Path | str | None = None) -> list[Path]:
         headers = {path: _header(path) for path in (self.home() / "sessions").rglob("rollout-*.jsonl")}

@@ -1,7 +1,6 @@
 """Gemini CLI."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from claimcheck.hosts.base import (
@@ -9,7 +8,6 @@ from claimcheck.hosts.base import (
     Fields,
     Host,
     Moment,
-    Payload,
     folder_from,
     is_within,
     newest_first,
@@ -26,6 +24,11 @@ class Gemini(Host):
     events = _EVENTS
     timeout = TIMEOUT_SECONDS * 1000
     project_variable = "GEMINI_PROJECT_DIR"
+    message_field = "prompt_response"
+    joins_messages = True
+    announces_compaction = False
+    blocks_on_missing_command = True
+    runs_powershell = True
 
     def sent(self, fields: Fields) -> bool:
         event = text_of(fields, "hook_event_name")
@@ -40,16 +43,16 @@ class Gemini(Host):
     def trust_step(self, *, for_project: bool) -> str:
         return "start `gemini` in this project and trust the folder" if for_project else ""
 
+    def switched_off_by(self, settings: Fields) -> str:
+        config = settings.get("hooksConfig")
+        return (
+            '"hooksConfig": {"enabled": false}' if isinstance(config, dict) and config.get("enabled") is False else ""
+        )
+
     def sessions(self, project: Path | str | None = None) -> list[Path]:
         folders = (self.home() / "tmp").glob("*/chats")
         chosen = (chats for chats in folders if not project or is_within(_folder_of(chats), project))
         return newest_first(path for chats in chosen for path in chats.glob("session-*.jsonl"))
-
-    def read(self, fields: Fields, environment: Mapping[str, str]) -> Payload | None:
-        payload = super().read(fields, environment)
-        if payload and payload.moment == "stop":
-            return replace(payload, message=text_of(fields, "prompt_response") or None, joined=True)
-        return payload
 
 
 def _folder_of(chats: Path) -> str:

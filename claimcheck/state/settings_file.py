@@ -148,7 +148,7 @@ def _texts(key: str, value: object) -> list[str]:
     items = value if isinstance(value, list) else [value]
     if not all(isinstance(item, str) and item.strip() for item in items):
         raise ClaimcheckError(f"{excerpt(key, 60)} must be a string or a list of strings")
-    return items
+    return [str(item) for item in items]
 
 
 def _command(words: str) -> str:

@@ -32,7 +32,7 @@ def save_verdict(
 ) -> None:
     """Raises `OSError` when the state folder cannot be written."""
     fields = {
-        "verdict": _plain(replace(verdict, text="")),
+        "verdict": as_masked_json(verdict),
         "transcript": transcript,
         "actor": actor,
         "keys": [finding.key for finding in verdict.findings],
@@ -51,6 +51,11 @@ def last_verdict(project: Path | str, session_id: str | None = None, *, blocked:
         return _stored(session_id, read_json(session_dir(session_id) / name))
     except (KeyError, TypeError, AttributeError):
         return None
+
+
+def as_masked_json(verdict: Verdict) -> object:
+    """Every field but the final message's text."""
+    return _plain(replace(verdict, text=""))
 
 
 def _plain(value: object) -> object:

@@ -1,0 +1,110 @@
+"""Carry out the root user's `claimcheck ...` prompts. Each returns the answer that the user is shown."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from claimcheck.errors import ClaimcheckError
+from claimcheck.hook.sessions import Sessions
+from claimcheck.hosts.base import Payload
+from claimcheck.ledger.records import Control
+from claimcheck.masking import excerpt, printable
+from claimcheck.outcomes import Finding
+from claimcheck.state.controls import mute, muted_in, save_control
+from claimcheck.state.journal import feedback_journal
+from claimcheck.state.verdicts import last_verdict
+
+SWITCHES = {
+    "on": "claimcheck is on for this session.",
+    "off": "claimcheck is off for this session. `claimcheck on` brings it back.",
+}
+DECISIONS = {"confirm": "confirmed", "drop": "dropped", "defer": "deferred"}
+
+
+def obey(control: Control, payload: Payload, sessions: Sessions) -> str:
+    try:
+        return printable(ACTIONS[control.name](control, payload, sessions))
+    except ClaimcheckError as error:
+        return f"claimcheck {control.name} did nothing: {excerpt(str(error), 600)}"
+
+
+def _switch(control: Control, payload: Payload, sessions: Sessions) -> str:
+    """Reads neither settings nor transcript, so that `off` works when they are what is broken."""
+    save_control(payload.session_id, control)
+    return SWITCHES[control.name]
+
+
+def _skip(control: Control, payload: Payload, sessions: Sessions) -> str:
+    with sessions.follow(payload) as followed:
+        save_control(payload.session_id, replace(control, turn=followed.session.turn))
+    return "claimcheck will let the next stop pass."
+
+
+def _decide(control: Control, payload: Payload, sessions: Sessions) -> str:
+    with sessions.follow(payload) as followed:
+        from claimcheck.verdict import gate
+
+        items = {item.id: item for item in gate(followed.session).requirements}
+        turn = followed.session.turn
+    if control.argument not in items:
+        raise ClaimcheckError(f"there is no {control.argument}; `claimcheck status` lists the requirements")
+    save_control(payload.session_id, replace(control, turn=turn))
+    return f'claimcheck {DECISIONS[control.name]} {control.argument}: "{excerpt(items[control.argument].text)}"'
+
+
+def _wrong(control: Control, payload: Payload, sessions: Sessions) -> str:
+    stored = last_verdict(payload.project, payload.session_id, blocked=True)
+    if stored is None:
+        raise ClaimcheckError("there has been no finding in this session")
+    muted, lines = muted_in(payload.session_id), []
+    for finding, key in zip(stored.verdict.findings, stored.keys, strict=True):
+        if key not in muted:
+            fields = {name: getattr(finding, name) for name in ("claim", "kind", "reason", "detail", "rule")}
+            feedback_journal().append("wrong", **fields)
+            mute(payload.session_id, key)
+        lines += [f"Muted for this session, and saved as feedback: {excerpt(finding.detail, 200)}", _cure(finding)]
+    return "\n".join(lines)
+
+
+def _cure(finding: Finding) -> str:
+    """The setting or control that would prevent a finding like this one."""
+    if finding.reason in ("requirement", "constraint"):
+        return f"  If you did not mean it as a requirement, say `claimcheck drop {finding.kind}`."
+    soften = f'put {finding.reason} = "warn" under [reasons]'
+    if finding.reason == "stale":
+        return f"  In .claimcheck.toml, list the file under never_stale, or {soften}."
+    if finding.reason in ("missing", "ambiguous") and finding.kind != "completion":
+        own = f'"your command" = "{finding.kind}"'
+        return f"  In .claimcheck.toml, name your own check under [commands], as {own}, or {soften}."
+    return f"  In .claimcheck.toml, {soften}. If the sentence was no claim, `claimcheck feedback` corrects its label."
+
+
+def _status(control: Control, payload: Payload, sessions: Sessions) -> str:
+    with sessions.follow(payload) as followed:
+        from claimcheck.report.status import status_text
+
+        return status_text(followed.session)
+
+
+def _adopt(control: Control, payload: Payload, sessions: Sessions) -> str:
+    with sessions.working():
+        from claimcheck.state.contracts import adopt
+
+        return adopt(payload.project, payload.session_id, control.argument)
+
+
+def _diagnose(control: Control, payload: Payload, sessions: Sessions) -> str:
+    with sessions.working():
+        from claimcheck.setup.doctor import as_text, examine
+
+        return as_text(examine(payload.project, run_programs=False))
+
+
+ACTIONS: dict[str, Callable[[Control, Payload, Sessions], str]] = {
+    "status": _status,
+    "diagnose": _diagnose,
+    "skip": _skip,
+    "wrong": _wrong,
+    "adopt": _adopt,
+    **dict.fromkeys(SWITCHES, _switch),
+    **dict.fromkeys(DECISIONS, _decide),
+}

@@ -1,0 +1,62 @@
+"""A session starts or is compacted, or the user sends a prompt. Most of these calls never load the model."""
+
+from dataclasses import replace
+
+from claimcheck.hook import delivery
+from claimcheck.hook.controls import obey
+from claimcheck.hook.sessions import Sessions
+from claimcheck.hosts.base import REPLY_BYTES, Host, Payload, Reply
+from claimcheck.ledger.controls import parse_control
+from claimcheck.settings import Settings
+from claimcheck.state.controls import controls_of
+from claimcheck.state.folder import expire
+from claimcheck.state.settings_file import load_settings
+from claimcheck.state.snapshots import take_user_edits
+from claimcheck.state.tally import load_tally, save_tally
+
+RESTORED_AFTER = ("compact", "resume")
+
+
+def on_start(host: Host, payload: Payload, sessions: Sessions) -> Reply:
+    expire()
+    if payload.agent_id or delivery.is_off(_settings(payload)):
+        return Reply()
+    if payload.source != "compact":
+        take_user_edits(payload.project, payload.session_id)
+    return _restore(payload, sessions) if payload.source in RESTORED_AFTER else Reply()
+
+
+def on_prompt(host: Host, payload: Payload, sessions: Sessions) -> Reply:
+    if payload.agent_id:
+        return Reply()
+    if control := parse_control(payload.prompt):
+        return Reply(block=obey(control, payload, sessions))
+    settings = _settings(payload)
+    if delivery.is_off(settings):
+        return Reply()
+    take_user_edits(payload.project, payload.session_id)
+    tally = load_tally(payload.session_id)
+    if tally.restore_due:
+        return _restore(payload, sessions)
+    due = 0 < settings.restate_every <= tally.prompts
+    save_tally(payload.session_id, replace(tally, prompts=1 if due else tally.prompts + 1))
+    return _remind(payload, sessions) if due else Reply()
+
+
+def _settings(payload: Payload) -> Settings:
+    return delivery.switched(load_settings(payload.project), controls_of(payload.session_id))
+
+
+def _restore(payload: Payload, sessions: Sessions) -> Reply:
+    save_tally(payload.session_id, replace(load_tally(payload.session_id), prompts=0, restore_due=False))
+    with sessions.follow(payload) as followed:
+        from claimcheck.restore import restore_text
+
+        return Reply(context=restore_text(followed.session, budget_bytes=REPLY_BYTES))
+
+
+def _remind(payload: Payload, sessions: Sessions) -> Reply:
+    with sessions.follow(payload) as followed:
+        from claimcheck.restore import reminder_text
+
+        return Reply(context=reminder_text(followed.session))

@@ -1,0 +1,50 @@
+"""How a verdict reaches the agent or the user. Nothing here changes the verdict."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from claimcheck.ledger.records import Control
+from claimcheck.masking import excerpt
+from claimcheck.outcomes import Finding, Item
+from claimcheck.settings import REASONS, Settings
+
+SHOWN = 3
+
+
+def switched(settings: Settings, controls: Sequence[Control]) -> Settings:
+    """The settings under the session's last `on` or `off`."""
+    switch = next((control.name for control in reversed(controls) if control.name in ("on", "off")), "")
+    if switch == "off":
+        return replace(settings, mode="off", reasons={})
+    return replace(settings, mode="block") if switch == "on" and settings.mode == "off" else settings
+
+
+def is_off(settings: Settings) -> bool:
+    return all(settings.mode_for(reason) == "off" for reason in REASONS)
+
+
+def blocking(findings: Sequence[Finding], settings: Settings) -> list[Finding]:
+    return [finding for finding in findings if settings.mode_for(finding.reason) in ("block", "strict")]
+
+
+def audible(findings: Sequence[Finding], settings: Settings) -> list[Finding]:
+    return [finding for finding in findings if settings.mode_for(finding.reason) != "off"]
+
+
+def findings_notice(lead: str, findings: Sequence[Finding]) -> str:
+    if not findings:
+        return ""
+    parts = [f'"{excerpt(finding.claim, 80)}" ({excerpt(finding.detail, 200)})' for finding in findings]
+    return f"claimcheck: {lead}: {_listed(parts)}."
+
+
+def unconfirmed_notice(items: Sequence[Item]) -> str:
+    if not items:
+        return ""
+    listed = _listed([f'{item.id} "{excerpt(item.text, 70)}"' for item in items])
+    return f"claimcheck could not check {listed}. If it holds, say `claimcheck confirm {items[0].id}`."
+
+
+def _listed(parts: Sequence[str]) -> str:
+    rest = f"; and {len(parts) - SHOWN} more" if len(parts) > SHOWN else ""
+    return "; ".join(parts[:SHOWN]) + rest

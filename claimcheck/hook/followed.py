@@ -1,0 +1,82 @@
+"""A transcript that is followed as it grows."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from claimcheck.context import Context
+from claimcheck.events import AGENT, USER, Event, HookFeedback, Message, Prompt, Wake
+from claimcheck.session import Session
+from claimcheck.transcripts import Transcript
+
+LAG_SECONDS = 0.3
+_POLL_SECONDS = 0.02
+
+
+class Followed:
+    """A session, its reader, and the little that delivery must know besides.
+
+    `turn_line` is where the root's turn began, and `sent_back` says that a stop hook has blocked since.
+    """
+
+    def __init__(self, path: Path | None, context: Context, *, pause: Callable[[], None]) -> None:
+        self.session = Session(context)
+        self.turn_line = 0
+        self.sent_back = False
+        self._path = path
+        self._transcript: Transcript | None = None
+        self._pause = pause
+        self._events = 0
+        self._last: Message | None = None
+
+    @property
+    def has_record(self) -> bool:
+        return self._transcript is not None
+
+    def can_go_on(self, context: Context) -> bool:
+        """Facts were drawn with one model and one set of settings, from a file that has only grown."""
+        used = self.session.context
+        rewritten = self._transcript is not None and self._transcript.rewritten()
+        return context.model is used.model and context.settings == used.settings and not rewritten
+
+    def catch_up(self) -> None:
+        """A transcript need not exist before the first stop."""
+        if self._transcript is None and self._path and self._path.exists() and self._path.stat().st_size:
+            self._transcript = Transcript(self._path)
+        if self._transcript is not None:
+            self.session.feed(self._noting(self._transcript.read()))
+
+    def wait_for(self, message: str) -> bool:
+        """Give a host that writes in batches a moment to get as far as `message`. True if it wrote more."""
+        before, patience = self._events, time.monotonic() + LAG_SECONDS
+        while not self._ends_with(message) and time.monotonic() < patience:
+            time.sleep(_POLL_SECONDS)
+            self._pause()
+            self.catch_up()
+        return self._events != before
+
+    def final_part(self, turn_text: str) -> str:
+        """The final message, out of all that the agent said in the turn."""
+        last = self._last.text.strip() if self._last else ""
+        if not last or last not in turn_text:
+            return turn_text
+        return turn_text.rpartition(last)[2].strip() or last
+
+    def _ends_with(self, message: str) -> bool:
+        return self._last is not None and message.strip().endswith(self._last.text.strip()) and not self._last.interim
+
+    def _noting(self, events: Iterable[Event]) -> Iterator[Event]:
+        for event in events:
+            self._pause()
+            self._events += 1
+            if event.actor in (USER, AGENT):
+                self._note(event)
+            yield event
+
+    def _note(self, event: Event) -> None:
+        if isinstance(event, Wake) or (isinstance(event, Prompt) and not event.mid_turn):
+            self.turn_line, self.sent_back, self._last = event.line, False, None
+        elif isinstance(event, HookFeedback):
+            self.sent_back = True
+        elif isinstance(event, Message):
+            self._last = event

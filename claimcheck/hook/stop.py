@@ -1,0 +1,140 @@
+"""An agent or a subagent wants to stop."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from claimcheck.errors import ClaimcheckError
+from claimcheck.events import AGENT, subagent
+from claimcheck.hook import delivery
+from claimcheck.hook.sessions import Sessions
+from claimcheck.hosts.base import Host, Payload, Reply
+from claimcheck.outcomes import Verdict
+from claimcheck.settings import Settings
+from claimcheck.state.controls import controls_of
+from claimcheck.state.folder import digest
+from claimcheck.state.settings_file import load_settings
+from claimcheck.state.snapshots import note_agent_edits
+from claimcheck.state.tally import Tally, load_tally, save_tally
+from claimcheck.state.verdicts import save_verdict
+
+if TYPE_CHECKING:
+    from claimcheck.hook.followed import Followed
+
+SKIP_TURNS = 2  # the next turn, and the control itself where the host records it as one
+NO_TRANSCRIPT = "claimcheck checks nothing in this session: the host keeps no transcript of it."
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stop:
+    """One stop, with its session read and its final message picked out."""
+
+    payload: Payload
+    followed: "Followed"
+    settings: Settings
+    message: str | None
+    actor: str
+
+    def verdict(self, *, without: frozenset[str] = frozenset()) -> Verdict:
+        from claimcheck.verdict import gate
+
+        session = self.followed.session
+        context = session.context
+        session.context = replace(context, muted=context.muted | without) if without else context
+        try:
+            return gate(session, final_message=self.message, actor=self.actor)
+        finally:
+            session.context = context
+
+
+def on_stop(host: Host, payload: Payload, sessions: Sessions) -> Reply:
+    settings = delivery.switched(load_settings(payload.project), controls_of(payload.session_id))
+    if delivery.is_off(settings):
+        return Reply()
+    if payload.transcript is None:
+        return _tell_once(payload, NO_TRANSCRIPT)
+    actor = subagent(payload.agent_id) if payload.moment == "subagent_stop" else AGENT
+    with sessions.follow(payload) as followed:
+        stop, verdict = _judge(Stop(payload=payload, followed=followed, settings=settings, message=None, actor=actor))
+        reply, outcome = _deliver(host, stop, verdict)
+    note_agent_edits(payload.project, payload.session_id)
+    with suppress(OSError):  # only `explain` and `wrong` go without
+        transcript = str(payload.transcript)
+        save_verdict(payload.project, payload.session_id, verdict, transcript=transcript, actor=actor, delivery=outcome)
+    return reply
+
+
+def _judge(stop: Stop) -> tuple[Stop, Verdict]:
+    """A transcript that lags may lack the very run that backs a claim, so a block waits for it. An allow does not."""
+    payload, followed = stop.payload, stop.followed
+    message = followed.final_part(payload.message) if payload.joined and payload.message else payload.message
+    stop = replace(stop, message=message)
+    verdict = stop.verdict()
+    if verdict.findings and message and stop.actor == AGENT and followed.wait_for(message):
+        verdict = stop.verdict()
+    if not followed.has_record:
+        raise ClaimcheckError(f"the transcript {payload.transcript} is missing or empty")
+    return stop, verdict
+
+
+def _deliver(host: Host, stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
+    """The reply, and a word for what was done."""
+    before = load_tally(stop.payload.session_id, stop.actor)
+    tally, skipped = _begin(host, stop, before)
+    heard = delivery.audible(verdict.findings, stop.settings)
+    blocking = delivery.blocking(heard, stop.settings)
+    lead, outcome = "not backed", "warned" if heard else "passed"
+    if skipped:
+        lead, outcome = "skipped as you asked; not backed", "skipped"
+    elif blocking and tally.blocks >= stop.settings.max_blocks:
+        lead, outcome = f"let the agent stop after {_blocks(tally.blocks)}; still not backed", "capped"
+    elif blocking:
+        counted = save_tally(stop.payload.session_id, replace(tally, blocks=tally.blocks + 1), stop.actor)
+        if counted or not (stop.payload.continued or stop.followed.sent_back):
+            return _block(stop, verdict), "blocked"
+        lead, outcome = "cannot write its state, so it blocks only once a turn; still not backed", "capped"
+    fresh = [item for item in verdict.unconfirmed if digest(item.text) not in tally.told and stop.actor == AGENT]
+    tally = replace(tally, told=[*tally.told, *(digest(item.text) for item in fresh)])
+    if tally != before:
+        save_tally(stop.payload.session_id, tally, stop.actor)
+    notices = (delivery.findings_notice(lead, heard), delivery.unconfirmed_notice(fresh))
+    return Reply(notice="\n".join(filter(None, notices))), outcome
+
+
+def _begin(host: Host, stop: Stop, tally: Tally) -> tuple[Tally, bool]:
+    """The tally as this stop finds it, and whether the user asked to let this stop pass."""
+    session = stop.followed.session
+    turn = f"{stop.payload.turn_id}:{stop.followed.turn_line}"
+    if tally.blocks and tally.turn != turn and not stop.payload.continued:
+        tally = replace(tally, blocks=0)
+    tally = replace(tally, turn=turn)
+    if stop.actor != AGENT:
+        return tally, False
+    if not host.announces_compaction and session.compactions > tally.compactions:
+        tally = replace(tally, compactions=session.compactions, restore_due=True)
+    skips = [control for control in session.context.controls if control.name == "skip"]
+    # The turn is checked too, or a tally that cannot be stored would make one skip last for ever.
+    skipped = len(skips) > tally.skips_used and session.turn <= skips[-1].turn + SKIP_TURNS
+    return replace(tally, skips_used=len(skips)), skipped
+
+
+def _block(stop: Stop, verdict: Verdict) -> Reply:
+    """The agent hears only of the findings whose mode blocks."""
+    blocking = delivery.blocking(verdict.findings, stop.settings)
+    if len(blocking) == len(verdict.findings):
+        return Reply(block=verdict.message)
+    others = [finding for finding in verdict.findings if finding not in blocking]
+    message = stop.verdict(without=frozenset(finding.key for finding in others)).message or verdict.message
+    return Reply(block=message, notice=delivery.findings_notice("not backed", delivery.audible(others, stop.settings)))
+
+
+def _blocks(count: int) -> str:
+    return "1 block" if count == 1 else f"{count} blocks"
+
+
+def _tell_once(payload: Payload, notice: str) -> Reply:
+    tally = load_tally(payload.session_id)
+    if digest(notice) in tally.told:
+        return Reply()
+    save_tally(payload.session_id, replace(tally, told=[*tally.told, digest(notice)]))
+    return Reply(notice=notice)

@@ -1,0 +1,1 @@
+"""The resident process that keeps the model and the sessions in memory between hook calls."""

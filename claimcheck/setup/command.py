@@ -1,0 +1,44 @@
+"""The command line that a host runs as the hook."""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+from claimcheck.hosts.base import Host
+
+_WORD = r"""(?:'[^']*+'|"[^"]*+"|[^\s'";&|<>`()])++"""
+_CALL = re.compile(rf"(?:& )?(?P<program>{_WORD})(?P<module>(?: -P)? -m claimcheck)? hook(?: \|\| echo '[^']*')?")
+_PROGRAM = re.compile(r"""(?:^|[/\\"'])claimcheck(?:\.exe)?["']?$""", re.IGNORECASE)
+_GONE = json.dumps({"systemMessage": "claimcheck checked nothing: its command is gone. Run claimcheck install again."})
+
+
+def hook_command(host: Host) -> str:
+    """It names the program by its full path, because a host's PATH is often not the user's."""
+    words = [*_program(), "hook"]
+    if sys.platform == "win32":
+        line = " ".join(f'"{word}"' if " " in word else word for word in words).replace("\\", "/")
+        return f"& {line}" if host.runs_powershell and line.startswith('"') else line
+    line = shlex.join(words)
+    return f"{line} || echo {shlex.quote(_GONE)}" if host.blocks_on_missing_command else line
+
+
+def is_ours(command: object) -> bool:
+    """A plain call of any installation. A longer line that the user built around one is theirs."""
+    call = _CALL.fullmatch(command.strip()) if isinstance(command, str) else None
+    return call is not None and bool(call["module"] or _PROGRAM.search(call["program"]))
+
+
+def _program() -> list[str]:
+    """The link on PATH is preferred to its target: pipx, uv and Homebrew keep the link when they upgrade."""
+    folders = (sysconfig.get_path("scripts"), str(Path(sys.argv[0]).absolute().parent))
+    script = next(filter(None, (shutil.which("claimcheck", path=folder) for folder in folders)), None)
+    if script is None:
+        return [sys.executable, "-P", "-m", "claimcheck"]
+    for link in (shutil.which("claimcheck"), sys.argv[0]):
+        if link and Path(link).name == Path(script).name and Path(link).resolve() == Path(script).resolve():
+            return [str(Path(link).absolute())]
+    return [script]
