@@ -13,8 +13,9 @@ EXIT_KEYS = ("exit_code", "exitCode", "returncode", "return_code", "exit_status"
 
 _CUT_MARKS = re.compile(
     r"(?<=\d )(?:characters|chars|lines|tokens|bytes) (?:truncated|omitted)(?:\]|…| \.\.\.)"
-    r"|command output truncated for persistence|Warning: truncated output|\[Truncated\. Full output|\[output truncated"
+    r"|command output truncated for persistence|\[output truncated"
 )
+_CUT_OPENINGS = ("Warning: truncated output", "[Truncated. Full output", "Output too large.")
 _CODEX_HEADER = re.compile(
     r"(?:Chunk ID: .*\n)?(?:Exit code: (?P<before>-?\d{1,10})\n)?Wall time: (?P<seconds>\d{1,9}(?:\.\d+)?) seconds\n"
     r"(?:Process exited with code (?P<after>-?\d{1,10})\n|Process running with session ID (?P<session>\d+)\n)?"
@@ -43,7 +44,9 @@ class Outcome:
 
 def is_cut(output: str) -> bool:
     """Whether the output holds a host's mark for a part that it dropped."""
-    return ("truncated" in output or "omitted" in output or "[Trunc" in output) and bool(_CUT_MARKS.search(output))
+    if output.startswith(_CUT_OPENINGS):
+        return True
+    return ("truncated" in output or "omitted" in output) and _CUT_MARKS.search(output) is not None
 
 
 def unframe(text: str) -> Outcome | None:

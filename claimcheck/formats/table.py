@@ -3,10 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from claimcheck.formats import atif, messages, native
 from claimcheck.formats.base import Origin, Reader
-from claimcheck.formats.claude import session, stream
+from claimcheck.formats.claude import session
+from claimcheck.formats.claude import stream as claude_stream
 from claimcheck.formats.codex import rollout
+from claimcheck.formats.codex import stream as codex_stream
 from claimcheck.formats.fields import Record
+from claimcheck.formats.gemini import chat
+from claimcheck.formats.gemini import stream as gemini_stream
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +22,15 @@ class Format:
 
 
 FORMATS = (
+    Format(native.NAME, native.recognises, native.NativeReader),
     Format("claude-code", session.recognises, session.SessionReader),
-    Format("claude-stream", stream.recognises, stream.StreamReader),
+    Format("claude-stream", claude_stream.recognises, claude_stream.StreamReader),
     Format("codex", rollout.recognises, rollout.RolloutReader),
+    Format("codex-exec", codex_stream.recognises, codex_stream.StreamReader),
+    Format("gemini", chat.recognises, chat.ChatReader),
+    Format("gemini-stream", gemini_stream.recognises, gemini_stream.StreamReader),
+    Format("atif", atif.recognises, atif.AtifReader),
+    Format("messages", messages.recognises, messages.MessagesReader),
 )
 
 

@@ -197,6 +197,7 @@ _NAMES: dict[Callable[[Call, Result, Place], Iterator[Event]], str] = {
     _fetch: "webfetch web_fetch fetch fetch_url open_url",
     _search: "websearch web_search google_web_search",
     _todo: "todowrite todo_write write_todos update_plan",
-    _delegate: "task agent subagent delegate delegate_to_agent invoke_agent spawn_agent codebase_investigator generalist",
+    _delegate: "task agent subagent delegate delegate_to_agent invoke_agent spawn_agent "
+    "codebase_investigator generalist",
 }
 _TOOLS = {name: handler for handler, names in _NAMES.items() for name in names.split()}

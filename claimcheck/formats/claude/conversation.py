@@ -16,7 +16,7 @@ _HOOK_FEEDBACK = ("Stop hook feedback:", "SubagentStop hook feedback:")
 _FROM_OTHER_AGENTS = ("<teammate-message", "<agent-message", "<cross-session-message", "Another Claude session sent")
 _SUMMARY = "This session is being continued from a previous conversation"
 _HAND_OVER = "If you need specific details from before exiting plan mode"
-_NOTIFICATION = re.compile(r"(?:\[SYSTEM NOTIFICATION[^<]{0,1000})?<task-notification>")
+_NOTIFICATION = re.compile(r"(?:\[SYSTEM NOTIFICATION[^<]{0,1000})?<(?:task|agent|bash)-notification>")
 _MOST_BLOCKS = 50
 
 
@@ -129,7 +129,8 @@ class Conversation:
 
     def _notified(self, text: str, row: Record, at: Place) -> Iterator[Event]:
         head = text.partition("<result>")[0].partition("<event>")[0]
-        task, status = tagged(head, "task-id"), tagged(head, "status")
+        task = tagged(head, "task-id") or tagged(head, "agent-id") or tagged(head, "shell-id")
+        status = tagged(head, "status")
         yield from self.calls.commands.ended(task, status, tagged(head, "summary"), at)
         if status:
             yield from self.calls.subagents.reported(task, tagged(text, "result"), string(row.get("timestamp")), at)

@@ -4,6 +4,8 @@ from collections import deque
 
 from claimcheck.formats.fields import Record, text_of
 
+_NOT_FOR_THE_AGENT = ('{"task_id"', "/", "!")  # the host's notes to itself, and its own commands
+
 
 class Queue:
     def __init__(self) -> None:
@@ -20,7 +22,7 @@ class Queue:
         elif self._waiting:
             text = text if text and text in self._waiting else self._waiting[0]
             self._waiting.remove(text)
-            if operation == "remove":
+            if operation == "remove" and not text.startswith(_NOT_FOR_THE_AGENT):
                 self._taken.append(text)
 
     def delivered(self, text: str) -> None:

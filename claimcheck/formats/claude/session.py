@@ -11,8 +11,26 @@ from claimcheck.formats.claude.queue import Queue
 from claimcheck.formats.fields import Record, mapping, mappings, string, texts
 
 _CHAINED = ("user", "assistant", "attachment", "system", "progress")
-_BOOKKEEPING = frozenset(
-    ["agent-color", "agent-name", "agent-setting", "ai-title", "bridge-session", "call-started", "content-replacement", "custom-title", "file-history-delta", "file-history-snapshot", "last-prompt", "mode", "permission-mode", "pr-link", "queue-operation", "summary", "tag", "tools-used", "worktree-state"]
+_BOOKKEEPING = (
+    "agent-color",
+    "agent-name",
+    "agent-setting",
+    "ai-title",
+    "bridge-session",
+    "call-started",
+    "content-replacement",
+    "custom-title",
+    "file-history-delta",
+    "file-history-snapshot",
+    "last-prompt",
+    "mode",
+    "permission-mode",
+    "pr-link",
+    "queue-operation",
+    "summary",
+    "tag",
+    "tools-used",
+    "worktree-state",
 )
 _WRITTEN_BY_THE_AGENT = ("AutoMem", "TeamMem")
 
@@ -21,7 +39,7 @@ def recognises(record: Record) -> bool:
     kind = string(record.get("type"))
     if kind in ("user", "assistant") and "session_id" not in record:
         return isinstance(record.get("message"), dict)
-    return kind in _CHAINED + tuple(_BOOKKEEPING) and bool(record.keys() & {"sessionId", "leafUuid", "messageId"})
+    return kind in _CHAINED + _BOOKKEEPING and bool(record.keys() & {"sessionId", "leafUuid", "messageId"})
 
 
 class SessionReader:

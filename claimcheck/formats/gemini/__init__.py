@@ -1,0 +1,1 @@
+"""Gemini CLI's chat files and its `stream-json` output."""
