@@ -13,6 +13,8 @@ class Context:
     """`model` is None for the shipped one. `files` are snapshots of the rules files in force.
 
     `muted` holds the `Finding.key` of each finding that the user called wrong.
+    `dropped` holds the `rule_key` of each rule of a file that the user dropped for the whole project.
+    `plans` are snapshots of plan files, which are restored and never judged.
     """
 
     settings: Settings = field(default_factory=Settings)
@@ -21,3 +23,5 @@ class Context:
     files: tuple[Rules, ...] = ()
     contracts: tuple[Contract, ...] = ()
     muted: frozenset[str] = frozenset()
+    dropped: frozenset[str] = frozenset()
+    plans: tuple[Rules, ...] = ()

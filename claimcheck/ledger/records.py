@@ -5,6 +5,7 @@ from typing import Literal
 
 Sort = Literal["deliverable", "check", "prohibition", "limit", "standing"]
 State = Literal["active", "superseded", "withdrawn"]
+Role = Literal["instructions", "skill", "plan"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,9 +76,20 @@ class Control:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Binding:
+    """A source file of a contract, and the hash that it had at adoption."""
+
+    path: str
+    role: Role
+    sha256: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Contract:
-    """An adopted contract. `under_review` names the bound files that changed since."""
+    """A contract adopted after `step` events. `under_review` names the bound files that changed since."""
 
     path: str
     requirements: tuple[Requirement, ...]
+    sources: tuple[Binding, ...] = ()
+    step: int = 0
     under_review: tuple[str, ...] = ()

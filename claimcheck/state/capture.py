@@ -6,8 +6,11 @@ from pathlib import Path
 from claimcheck.context import Context
 from claimcheck.nlp.model import Model, load_model
 from claimcheck.state import snapshots
+from claimcheck.state.contracts import contracts_for
 from claimcheck.state.controls import controls_of, muted_in
+from claimcheck.state.dropped import dropped_rules
 from claimcheck.state.folder import state_dir
+from claimcheck.state.plans import plans_now
 from claimcheck.state.settings_file import load_settings
 
 
@@ -27,12 +30,16 @@ def context_for(project: Path | str, session_id: str | None = None, *, live: boo
     else:
         settings = snapshots.stored_settings(session_id) or load_settings(project)
         files = snapshots.stored_rules(session_id) or ()
+    contracts = contracts_for(session_id, live=live)
     return Context(
         settings=settings,
         model=user_model(),
         controls=controls_of(session_id),
         files=files,
+        contracts=contracts,
         muted=muted_in(session_id),
+        dropped=dropped_rules(project, session_id, live=live),
+        plans=plans_now(project, contracts) if live else (),
     )
 
 
