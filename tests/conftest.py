@@ -15,4 +15,5 @@ def scratch_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("CLAIMCHECK_STATE_DIR", str(home / "state"))
+    monkeypatch.setenv("CLAIMCHECK_NO_SERVICE", "1")  # a test that wants one uses support.service, which stops it
     return home

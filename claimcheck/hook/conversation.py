@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 
+from claimcheck.events import AGENT
 from claimcheck.hook import delivery
 from claimcheck.hook.controls import obey
 from claimcheck.hook.sessions import Sessions
 from claimcheck.hosts.base import REPLY_BYTES, Host, Payload, Reply
 from claimcheck.ledger.controls import parse_control
-from claimcheck.settings import Settings
-from claimcheck.state.controls import controls_of
 from claimcheck.state.folder import expire
-from claimcheck.state.settings_file import load_settings
 from claimcheck.state.snapshots import take_user_edits
 from claimcheck.state.tally import load_tally, save_tally
 
@@ -19,7 +17,7 @@ RESTORED_AFTER = ("compact", "resume")
 
 def on_start(host: Host, payload: Payload, sessions: Sessions) -> Reply:
     expire()
-    if payload.agent_id or delivery.is_off(_settings(payload)):
+    if payload.actor != AGENT or delivery.is_off(delivery.settings_for(payload)):
         return Reply()
     if payload.source != "compact":
         take_user_edits(payload.project, payload.session_id)
@@ -27,11 +25,11 @@ def on_start(host: Host, payload: Payload, sessions: Sessions) -> Reply:
 
 
 def on_prompt(host: Host, payload: Payload, sessions: Sessions) -> Reply:
-    if payload.agent_id:
+    if payload.actor != AGENT:
         return Reply()
     if control := parse_control(payload.prompt):
         return Reply(block=obey(control, payload, sessions))
-    settings = _settings(payload)
+    settings = delivery.settings_for(payload)
     if delivery.is_off(settings):
         return Reply()
     take_user_edits(payload.project, payload.session_id)
@@ -41,10 +39,6 @@ def on_prompt(host: Host, payload: Payload, sessions: Sessions) -> Reply:
     due = 0 < settings.restate_every <= tally.prompts
     save_tally(payload.session_id, replace(tally, prompts=1 if due else tally.prompts + 1))
     return _remind(payload, sessions) if due else Reply()
-
-
-def _settings(payload: Payload) -> Settings:
-    return delivery.switched(load_settings(payload.project), controls_of(payload.session_id))
 
 
 def _restore(payload: Payload, sessions: Sessions) -> Reply:

@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from claimcheck.ledger.records import Control
+from claimcheck.hosts.base import Payload
 from claimcheck.masking import excerpt
 from claimcheck.outcomes import Finding, Item
 from claimcheck.settings import REASONS, Settings
+from claimcheck.state.controls import controls_of
+from claimcheck.state.settings_file import load_settings
 
 SHOWN = 3
 
 
-def switched(settings: Settings, controls: Sequence[Control]) -> Settings:
-    """The settings under the session's last `on` or `off`."""
-    switch = next((control.name for control in reversed(controls) if control.name in ("on", "off")), "")
+def settings_for(payload: Payload) -> Settings:
+    """The project's settings under the session's last `on` or `off`."""
+    controls = reversed(controls_of(payload.session_id))
+    switch = next((control.name for control in controls if control.name in ("on", "off")), "")
     if switch == "off":
-        return replace(settings, mode="off", reasons={})
+        return Settings(mode="off")
+    settings = load_settings(payload.project)
     return replace(settings, mode="block") if switch == "on" and settings.mode == "off" else settings
 
 

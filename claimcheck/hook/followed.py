@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from claimcheck.context import Context
-from claimcheck.events import AGENT, USER, Event, HookFeedback, Message, Prompt, Wake
+from claimcheck.events import USER, Event, HookFeedback, Message, Prompt, Wake
 from claimcheck.session import Session
 from claimcheck.transcripts import Transcript
 
@@ -16,14 +16,15 @@ _POLL_SECONDS = 0.02
 class Followed:
     """A session, its reader, and the little that delivery must know besides.
 
-    `turn_line` is where the root's turn began, and `sent_back` says that a stop hook has blocked since.
+    `turn_line` is where the turn began, and `sent_back` says that a stop hook has blocked since.
     """
 
-    def __init__(self, path: Path | None, context: Context, *, pause: Callable[[], None]) -> None:
+    def __init__(self, path: Path | None, actor: str, context: Context, *, pause: Callable[[], None]) -> None:
         self.session = Session(context)
         self.turn_line = 0
         self.sent_back = False
         self._path = path
+        self._actor = actor
         self._transcript: Transcript | None = None
         self._pause = pause
         self._events = 0
@@ -42,7 +43,7 @@ class Followed:
     def catch_up(self) -> None:
         """A transcript need not exist before the first stop."""
         if self._transcript is None and self._path and self._path.exists() and self._path.stat().st_size:
-            self._transcript = Transcript(self._path)
+            self._transcript = Transcript(self._path, actor=self._actor)
         if self._transcript is not None:
             self.session.feed(self._noting(self._transcript.read()))
 
@@ -69,7 +70,7 @@ class Followed:
         for event in events:
             self._pause()
             self._events += 1
-            if event.actor in (USER, AGENT):
+            if event.actor in (USER, self._actor):
                 self._note(event)
             yield event
 

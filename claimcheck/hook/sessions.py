@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from claimcheck.events import AGENT
 from claimcheck.hosts.base import Payload
 
 if TYPE_CHECKING:
@@ -43,11 +44,12 @@ class Sessions:
             key = (payload.session_id, payload.transcript)
             followed = self._held.pop(key, None)
             if followed is None or not followed.can_go_on(context):
-                followed = Followed(payload.transcript, context, pause=self._let_others_in)
+                followed = Followed(payload.transcript, payload.actor, context, pause=self._let_others_in)
             followed.session.context = context
             followed.catch_up()
             yield followed
-            self._held[key] = followed
+            if payload.actor == AGENT:  # a subagent stops once or twice, and must not push its parent out
+                self._held[key] = followed
             if len(self._held) > MOST_SESSIONS:
                 del self._held[next(iter(self._held))]
 

@@ -5,15 +5,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from claimcheck.errors import ClaimcheckError
-from claimcheck.events import AGENT, subagent
+from claimcheck.events import AGENT
 from claimcheck.hook import delivery
 from claimcheck.hook.sessions import Sessions
 from claimcheck.hosts.base import Host, Payload, Reply
 from claimcheck.outcomes import Verdict
 from claimcheck.settings import Settings
-from claimcheck.state.controls import controls_of
 from claimcheck.state.folder import digest
-from claimcheck.state.settings_file import load_settings
 from claimcheck.state.snapshots import note_agent_edits
 from claimcheck.state.tally import Tally, load_tally, save_tally
 from claimcheck.state.verdicts import save_verdict
@@ -33,7 +31,6 @@ class Stop:
     followed: "Followed"
     settings: Settings
     message: str | None
-    actor: str
 
     def verdict(self, *, without: frozenset[str] = frozenset()) -> Verdict:
         from claimcheck.verdict import gate
@@ -42,44 +39,47 @@ class Stop:
         context = session.context
         session.context = replace(context, muted=context.muted | without) if without else context
         try:
-            return gate(session, final_message=self.message, actor=self.actor)
+            return gate(session, final_message=self.message, actor=self.payload.actor)
         finally:
             session.context = context
 
 
 def on_stop(host: Host, payload: Payload, sessions: Sessions) -> Reply:
-    settings = delivery.switched(load_settings(payload.project), controls_of(payload.session_id))
+    settings = delivery.settings_for(payload)
     if delivery.is_off(settings):
         return Reply()
     if payload.transcript is None:
-        return _tell_once(payload, NO_TRANSCRIPT)
-    actor = subagent(payload.agent_id) if payload.moment == "subagent_stop" else AGENT
+        return _tell_once(payload, NO_TRANSCRIPT) if payload.actor == AGENT else Reply()
     with sessions.follow(payload) as followed:
-        stop, verdict = _judge(Stop(payload=payload, followed=followed, settings=settings, message=None, actor=actor))
+        message = followed.final_part(payload.message) if payload.joined and payload.message else payload.message
+        stop = Stop(payload=payload, followed=followed, settings=settings, message=message)
+        verdict = _judge(stop)
         reply, outcome = _deliver(host, stop, verdict)
-    note_agent_edits(payload.project, payload.session_id)
-    with suppress(OSError):  # only `explain` and `wrong` go without
-        transcript = str(payload.transcript)
-        save_verdict(payload.project, payload.session_id, verdict, transcript=transcript, actor=actor, delivery=outcome)
+    _remember(payload, verdict, outcome)
     return reply
 
 
-def _judge(stop: Stop) -> tuple[Stop, Verdict]:
+def _judge(stop: Stop) -> Verdict:
     """A transcript that lags may lack the very run that backs a claim, so a block waits for it. An allow does not."""
-    payload, followed = stop.payload, stop.followed
-    message = followed.final_part(payload.message) if payload.joined and payload.message else payload.message
-    stop = replace(stop, message=message)
+    followed = stop.followed
+    if not (followed.has_record or followed.wait_for(stop.message or "")):
+        raise ClaimcheckError(f"the transcript {stop.payload.transcript} is missing or empty")
     verdict = stop.verdict()
-    if verdict.findings and message and stop.actor == AGENT and followed.wait_for(message):
-        verdict = stop.verdict()
-    if not followed.has_record:
-        raise ClaimcheckError(f"the transcript {payload.transcript} is missing or empty")
-    return stop, verdict
+    if verdict.findings and stop.message and followed.wait_for(stop.message):
+        return stop.verdict()
+    return verdict
+
+
+def _remember(payload: Payload, verdict: Verdict, outcome: str) -> None:
+    note_agent_edits(payload.project, payload.session_id)
+    with suppress(OSError):  # only `explain` and `wrong` go without
+        transcript, actor = str(payload.transcript), payload.actor
+        save_verdict(payload.project, payload.session_id, verdict, transcript=transcript, actor=actor, delivery=outcome)
 
 
 def _deliver(host: Host, stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
     """The reply, and a word for what was done."""
-    before = load_tally(stop.payload.session_id, stop.actor)
+    before = load_tally(stop.payload.session_id, stop.payload.actor)
     tally, skipped = _begin(host, stop, before)
     heard = delivery.audible(verdict.findings, stop.settings)
     blocking = delivery.blocking(heard, stop.settings)
@@ -89,14 +89,16 @@ def _deliver(host: Host, stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
     elif blocking and tally.blocks >= stop.settings.max_blocks:
         lead, outcome = f"let the agent stop after {_blocks(tally.blocks)}; still not backed", "capped"
     elif blocking:
-        counted = save_tally(stop.payload.session_id, replace(tally, blocks=tally.blocks + 1), stop.actor)
+        counted = save_tally(stop.payload.session_id, replace(tally, blocks=tally.blocks + 1), stop.payload.actor)
         if counted or not (stop.payload.continued or stop.followed.sent_back):
             return _block(stop, verdict), "blocked"
         lead, outcome = "cannot write its state, so it blocks only once a turn; still not backed", "capped"
-    fresh = [item for item in verdict.unconfirmed if digest(item.text) not in tally.told and stop.actor == AGENT]
+    fresh = [
+        item for item in verdict.unconfirmed if digest(item.text) not in tally.told and stop.payload.actor == AGENT
+    ]
     tally = replace(tally, told=[*tally.told, *(digest(item.text) for item in fresh)])
     if tally != before:
-        save_tally(stop.payload.session_id, tally, stop.actor)
+        save_tally(stop.payload.session_id, tally, stop.payload.actor)
     notices = (delivery.findings_notice(lead, heard), delivery.unconfirmed_notice(fresh))
     return Reply(notice="\n".join(filter(None, notices))), outcome
 
@@ -108,7 +110,7 @@ def _begin(host: Host, stop: Stop, tally: Tally) -> tuple[Tally, bool]:
     if tally.blocks and tally.turn != turn and not stop.payload.continued:
         tally = replace(tally, blocks=0)
     tally = replace(tally, turn=turn)
-    if stop.actor != AGENT:
+    if stop.payload.actor != AGENT:
         return tally, False
     if not host.announces_compaction and session.compactions > tally.compactions:
         tally = replace(tally, compactions=session.compactions, restore_due=True)

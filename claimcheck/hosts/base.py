@@ -10,6 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import ClassVar, Literal
 
+from claimcheck.events import AGENT, subagent
+
 Fields = Mapping[str, object]
 Moment = Literal["stop", "subagent_stop", "start", "prompt"]
 
@@ -21,7 +23,7 @@ _HEAD_BYTES = 1 << 20
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Payload:
-    """One hook call. `agent_id` is set when a subagent is the subject, and `project` is the working folder.
+    """One hook call. `project` is the working folder, and `transcript` is the own record of `actor`.
 
     `message` is the final message, or with `joined`, all the text of the turn.
     `continued` says that a stop hook has already sent the agent back in this turn.
@@ -37,8 +39,7 @@ class Payload:
     continued: bool = False
     prompt: str = ""
     source: str = ""
-    agent_id: str = ""
-    agent_transcript: Path | None = None
+    actor: str = AGENT
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,7 +109,8 @@ class Host(ABC):
         if moment is None:
             return None
         here = Path(environment.get("PWD", "."))
-        transcript, agent_transcript = text_of(fields, "transcript_path"), text_of(fields, "agent_transcript_path")
+        transcript = text_of(fields, "agent_transcript_path" if moment == "subagent_stop" else "transcript_path")
+        agent = text_of(fields, "agent_id") or ("unnamed" if moment == "subagent_stop" else "")
         message = fields.get(self.message_field)
         return Payload(
             moment=moment,
@@ -121,8 +123,7 @@ class Host(ABC):
             continued=fields.get("stop_hook_active") is True,
             prompt=text_of(fields, "prompt"),
             source=text_of(fields, "source"),
-            agent_id=text_of(fields, "agent_id"),
-            agent_transcript=here / Path(agent_transcript).expanduser() if agent_transcript else None,
+            actor=subagent(agent) if agent else AGENT,
         )
 
     def word(self, moment: Moment, reply: Reply) -> dict[str, object]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from claimcheck.events import AGENT, subagent
 from claimcheck.hosts.base import (
     COMMON_EVENTS,
     PLUGIN_PREFIX,
@@ -63,10 +64,10 @@ class Codex(Host):
 
     def read(self, fields: Fields, environment: Mapping[str, str]) -> Payload | None:
         payload = super().read(fields, environment)
-        if payload and payload.moment in ("prompt", "start") and payload.transcript and not payload.agent_id:
+        if payload and payload.moment in ("prompt", "start") and payload.transcript and payload.actor == AGENT:
             header = _header(payload.transcript)
             if _is_subagent(header):
-                return replace(payload, agent_id=text_of(header, "id") or "unnamed")
+                return replace(payload, actor=subagent(text_of(header, "id")))
         return payload
 
 

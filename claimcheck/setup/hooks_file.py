@@ -47,8 +47,8 @@ class Change:
         return self.before != self.after
 
     def diff(self) -> str:
-        sides = ((text or "").splitlines() for text in (self.before, self.after))
-        return "\n".join(difflib.unified_diff(*sides, str(self.path), str(self.path), lineterm="", n=2))
+        old, new = (self.before or "").splitlines(), (self.after or "").splitlines()
+        return "\n".join(difflib.unified_diff(old, new, str(self.path), str(self.path), lineterm="", n=2))
 
 
 def hosts_present() -> list[Host]:

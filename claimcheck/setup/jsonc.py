@@ -57,7 +57,8 @@ def remove(text: str, route: Route) -> str:
     start = len(text[: span.start].rstrip())
     if len(siblings) == 1 and start == container.value + 1 and not text[span.end : container.end - 1].strip():
         return text[:start] + text[container.end - 1 :]
-    if plain[start - 1].isspace() and not text[span.end :].lstrip(", \t").startswith(("\r", "\n")):
+    in_comment = _without_comments(f"{text[:start]}x").endswith(" ")
+    if in_comment and not text[span.end :].lstrip(", \t").startswith(("\r", "\n")):
         start = span.start  # the line break ends a comment, which would otherwise swallow what follows
     if span != siblings[-1]:
         comma = plain.index(",", span.end)

@@ -37,7 +37,7 @@ def try_hook(host: Host, command: str) -> None:
 def _payload(host: Host, session_id: str, folder: Path) -> dict[str, object]:
     common = {"sessionId": session_id, "cwd": str(folder)}
     reply = {"role": "assistant", "content": [{"type": "text", "text": CLAIM}], "stop_reason": "end_turn"}
-    rows = [
+    rows: list[dict[str, object]] = [
         {"type": "user", "uuid": "1", "parentUuid": None, "message": {"role": "user", "content": "How does it look?"}},
         {"type": "assistant", "uuid": "2", "parentUuid": "1", "message": reply},
     ]

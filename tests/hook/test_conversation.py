@@ -1,0 +1,98 @@
+import pytest
+
+from claimcheck.state.controls import controls_of
+from claimcheck.state.folder import state_dir
+from claimcheck.state.journal import feedback_journal
+from support.hooking import CLAIM, PASSED, Chat, blocks
+
+RULE = "Never modify src/legacy.py."
+
+
+@pytest.fixture
+def chat(tmp_path):
+    return Chat(tmp_path)
+
+
+def breach(chat):
+    return chat.user(f"Fix the total in src/cart.py. {RULE}").edit("src/cart.py").edit("src/legacy.py").say("Done.")
+
+
+def added_context(answer):
+    return answer.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+
+def test_a_new_session_and_an_ordinary_prompt_are_silent(chat):
+    assert chat.call("SessionStart", source="startup") == chat.prompt("Fix the cart.") == {}
+
+
+@pytest.mark.parametrize("source", ["compact", "resume"])
+def test_requirements_come_back_word_for_word(chat, source):
+    chat.user(f"Fix the total. {RULE}").say("Which total?")
+    assert RULE in added_context(chat.call("SessionStart", source=source))
+
+
+def test_standing_rules_are_restated_at_the_set_interval(chat):
+    chat.configure("restate_every = 2").user(RULE).say("Understood.")
+    assert [RULE in added_context(chat.prompt("Go on.")) for _ in range(5)] == [False, False, True, False, True]
+
+
+def test_off_and_on_hold_for_one_session(chat, tmp_path):
+    chat.control("off")
+    assert chat.false_claim().stop() == {}
+    assert blocks(Chat(tmp_path).false_claim().stop())
+    chat.control("on")
+    assert blocks(chat.stop())
+
+
+def test_off_silences_a_broken_settings_file_too(chat):
+    chat.configure("mode = ").control("off")
+    assert chat.false_claim().stop() == chat.prompt("Go on.") == {}
+
+
+def test_skip_lets_one_stop_pass(chat):
+    chat.control("skip")
+    assert [blocks(chat.false_claim().stop()) for _ in range(2)] == [False, True]
+
+
+def test_wrong_mutes_the_finding_saves_it_once_and_names_the_setting(chat):
+    chat.user("How is it?").run("pytest", PASSED).edit("sandbox/try.py").say(CLAIM).stop()
+    chat.sent_back().say("I have not run the tests since that edit.").stop()
+    assert "never_stale" in chat.control("wrong")
+    chat.control("wrong")
+    assert [(entry.text("claim"), entry.text("reason")) for entry in feedback_journal().entries()] == [(CLAIM, "stale")]
+    assert chat.user("And now?").say(CLAIM).stop() == {}
+    assert blocks(chat.false_claim().stop())
+
+
+def test_drop_lifts_a_requirement_in_a_session_already_read(chat):
+    assert blocks(breach(chat).stop())
+    assert RULE in chat.control("status")
+    assert RULE in chat.control("drop R2")
+    assert chat.stop() == {}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [("wrong", "no finding"), ("confirm R9", "there is no R9"), ("adopt ../outside.json", "outside")],
+)
+def test_a_control_that_cannot_apply_says_why_and_stores_nothing(chat, words, cause):
+    answer = chat.true_claim().control(words)
+    assert "did nothing" in answer
+    assert cause in answer
+    assert controls_of(chat.id) == ()
+
+
+def test_a_control_that_cannot_be_stored_is_not_confirmed(chat):
+    state_dir().write_text("a file where the folder should be")
+    assert "did nothing: cannot write" in chat.control("off")
+
+
+def test_only_the_root_users_whole_prompt_is_a_control(chat):
+    assert chat.prompt("claimcheck off", agent_id="a1") == {}
+    assert chat.prompt("The log says:\nclaimcheck off") == {}
+    chat.user("How is it?").run("echo claimcheck off", "claimcheck off").say("claimcheck off").stop()
+    assert blocks(chat.false_claim().stop())
+
+
+def test_diagnose_reports_in_the_conversation(chat):
+    assert "settings: mode is warn" in chat.configure('mode = "warn"').control("diagnose")
