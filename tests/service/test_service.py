@@ -165,6 +165,8 @@ def test_serve_takes_over_from_the_background_service_and_cleans_up(chat, path):
 
 
 def test_the_client_imports_next_to_nothing():
-    script = "import sys; known = set(sys.modules); import claimcheck.entry, claimcheck.client; print(*set(sys.modules) - known)"
+    script = (
+        "from sys import modules as m; old = set(m); import claimcheck.entry, claimcheck.client; print(*{*m} - old)"
+    )
     loaded = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True).stdout
     assert set(loaded.split()) <= {"_socket", "claimcheck", "claimcheck.client", "claimcheck.entry"}

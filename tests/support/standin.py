@@ -140,10 +140,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_json({"error": "not found"}, 404)
 
     def do_POST(self):
-        try:
-            body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))))
-        except ValueError:
-            return self.send_json({"error": "the body is not JSON"}, 400)
+        body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
         path = self.path.split("?")[0]
         if path.endswith(("/count_tokens", ":countTokens")):
             self.send_json({"input_tokens": 100, "totalTokens": 100})

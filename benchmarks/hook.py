@@ -1,0 +1,177 @@
+"""The installed hook as a whole process, beside `python -c pass` from the same clean environment.
+
+    python benchmarks/hook.py [--venv FOLDER] [--calls N] [--sessions N]
+
+Builds the wheel and installs it with uv, unless --venv names an environment that already has it. Times are wall
+clock, because the service's work is no part of the hook's CPU time; run it on a quiet machine. Exits 1 on a miss.
+"""
+
+import argparse
+import json
+import os
+import platform
+import random
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+MOST_TIMES_BASELINE = 2.0
+MOST_MEGABYTES = 300
+SMALL, LARGE = 2_000, 20_000_000
+NOUNS = ("cart", "invoice", "refund", "coupon", "address", "stock", "payment", "order", "account", "report")
+FIND_SERVICE = "from claimcheck import client; print(client.connect(client.address())[1])"
+
+
+class Chat:
+    """A Claude Code transcript. No two turns have the same text, so no cache can answer for the model."""
+
+    def __init__(self, folder: Path, dice: random.Random) -> None:
+        self.id = str(uuid.uuid4())
+        self.path = folder / f"{self.id}.jsonl"
+        self.project = folder / "project"
+        self.dice = dice
+        self.parent: str | None = None
+        self.said = ""
+        self.rows: list[str] = []
+
+    def grow_to(self, size: int) -> "Chat":
+        """A long session has turns of about 100 KB: a prompt, 18 files read or searched, an edit and a test run."""
+        self.turn()
+        while self.path.stat().st_size < size - SMALL:
+            self.turn(reads=9)
+        return self
+
+    def turn(self, *, reads: int = 0, passing: bool = True) -> None:
+        noun, number = self.dice.choice(NOUNS), self.dice.randrange(10_000)
+        file = f"src/{noun}_{number}.py"
+        self.row("user", f"Fix the rounding of the {noun} total in {file}, then run the tests.")
+        for _ in range(reads):
+            other = f"src/{self.dice.choice(NOUNS)}_{self.dice.randrange(300)}.py"
+            self.tool("Read", {"file_path": str(self.project / other)}, self.code(150))
+            self.tool("Bash", {"command": f"grep -rn {noun}_{self.dice.randrange(999)} src | head -60"}, self.code(60))
+        change = {"old_string": "return int(total)", "new_string": "return round(total, 2)"}
+        self.tool("Edit", {"file_path": str(self.project / file), **change}, "The file has been updated.")
+        summary = f"{number + 2} passed in 1.2s" if passing else f"1 failed, {number + 1} passed in 1.2s"
+        self.tool("Bash", {"command": "python -m pytest -q"}, summary, failed=not passing)
+        self.said = (
+            f"Fixed the rounding in `{file}`. The {noun} total dropped its cents on line {number}, "
+            f"so it now rounds to two places.\n\nAll {number + 2} tests pass."
+        )
+        self.row("assistant", [{"type": "text", "text": self.said}], "end_turn")
+        with self.path.open("a") as transcript:
+            transcript.writelines(self.rows)
+        self.rows.clear()
+
+    def code(self, lines: int) -> str:
+        names = (f"{self.dice.choice(NOUNS)}_{self.dice.randrange(999)}" for _ in range(lines))
+        return "\n".join(f"{line}\t    {name} = load({name!r})" for line, name in enumerate(names, 1))
+
+    def tool(self, name: str, arguments: dict[str, str], output: str, *, failed: bool = False) -> None:
+        call = f"toolu_{self.dice.getrandbits(48):x}"
+        self.row("assistant", [{"type": "tool_use", "id": call, "name": name, "input": arguments}], "tool_use")
+        content = f"Exit code 1\n{output}" if failed else output
+        self.row("user", [{"type": "tool_result", "tool_use_id": call, "content": content, "is_error": failed}])
+
+    def row(self, role: str, content: object, stop_reason: str | None = None) -> None:
+        identifier = f"{self.dice.getrandbits(48):x}"
+        message = {"role": role, "content": content} | ({"stop_reason": stop_reason} if stop_reason else {})
+        row = {"type": role, "uuid": identifier, "parentUuid": self.parent, "message": message}
+        self.rows.append(json.dumps(row | {"sessionId": self.id, "cwd": str(self.project)}) + "\n")
+        self.parent = identifier
+
+    def payload(self) -> bytes:
+        fields = {"session_id": self.id, "transcript_path": str(self.path), "cwd": str(self.project)}
+        return json.dumps({"hook_event_name": "Stop", "last_assistant_message": self.said, **fields}).encode()
+
+
+class Bench:
+    def __init__(self, venv: Path, folder: Path) -> None:
+        self.python, self.program = str(venv / "bin" / "python"), str(venv / "bin" / "claimcheck")
+        self.folder = folder
+        self.environment = {"HOME": str(folder), "XDG_RUNTIME_DIR": str(folder), "PATH": os.defpath}
+        self.dice = random.Random(0)
+        (folder / "project" / ".git").mkdir(parents=True)
+        (folder / "project" / "AGENTS.md").write_text("- Never edit vendor/.\n- Do not add dependencies.\n")
+
+    def chat(self, size: int) -> Chat:
+        return Chat(self.folder, self.dice).grow_to(size)
+
+    def run(self, command: list[str], stdin: bytes = b"", **variables: str) -> tuple[float, bytes]:
+        environment = self.environment | variables
+        start = time.perf_counter()
+        done = subprocess.run(command, input=stdin, capture_output=True, env=environment, cwd=self.folder, check=True)
+        return (time.perf_counter() - start) * 1000, done.stdout
+
+    def hook(self, chat: Chat, *, passing: bool = True, **variables: str) -> float:
+        """Milliseconds. A call that gave up would be quick too, so its answer is checked."""
+        milliseconds, output = self.run([self.program, "hook"], chat.payload(), **variables)
+        if json.loads(output or "{}").keys() != (set() if passing else {"decision", "reason"}):
+            sys.exit(f"wrong answer for a {'true' if passing else 'false'} claim: {output.decode()}")
+        return milliseconds
+
+    def warm(self, label: str, chats: list[Chat], *, passing: bool) -> bool:
+        hook, baseline = [], []
+        for chat in chats:
+            chat.turn(passing=passing)
+            baseline.append(self.run([self.python, "-c", "pass"])[0])
+            hook.append(self.hook(chat, passing=passing))
+        median, base = statistics.median(hook), statistics.median(baseline)
+        slow = statistics.quantiles(hook, n=20)[-1]
+        print(f"warm, {label:<13} {median:7.1f} ms  {median / base:4.2f}x of {base:.1f} ms   p95 {slow:.1f} ms")
+        return median / base <= MOST_TIMES_BASELINE
+
+    def service(self) -> int:
+        return int(self.run([self.python, "-P", "-c", FIND_SERVICE])[1])
+
+
+def install(folder: Path) -> Path:
+    """The wheel is built from the sdist, so that nothing of the checkout's own build folder gets in."""
+    uv, venv = [sys.executable, "-m", "uv", "--quiet"], folder / "venv"
+    subprocess.run([*uv, "build", "--out-dir", folder / "dist", Path(__file__).parents[1]], check=True)
+    subprocess.run([*uv, "venv", "--python", sys.executable, venv], check=True)
+    wheel = next((folder / "dist").glob("*.whl"))
+    subprocess.run([*uv, "pip", "install", "--compile-bytecode", "--python", venv, wheel], check=True)
+    return venv
+
+
+def measure(bench: Bench, calls: int, sessions: int) -> bool:
+    print(f"no service, 2 KB    {bench.hook(bench.chat(SMALL), CLAIMCHECK_NO_SERVICE='1'):7.0f} ms")
+    try:
+        print(f"cold, 2 KB          {bench.hook(bench.chat(SMALL)):7.0f} ms  (starts the service)")
+        met = []
+        for passing, verdict in ((True, "allow"), (False, "block")):
+            small = [bench.chat(SMALL) for _ in range(calls)]  # new to the service, which reads both turns
+            met.append(bench.warm(f"2 KB, {verdict}", small, passing=passing))
+        large = [bench.chat(LARGE) for _ in range(sessions)]
+        first = [bench.hook(chat) for chat in large]
+        print(f"first read, 20 MB   {statistics.median(first):7.0f} ms  (service already up)")
+        for passing, verdict in ((True, "allow"), (False, "block")):
+            met.append(bench.warm(f"20 MB, {verdict}", [large[n % sessions] for n in range(calls)], passing=passing))
+        megabytes = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(bench.service())])) * 1024 / 1e6
+        print(f"service memory      {megabytes:7.0f} MB  resident, with {sessions} sessions of 20 MB")
+    finally:
+        os.kill(bench.service(), signal.SIGTERM)
+    return all(met) and megabytes < MOST_MEGABYTES
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--venv", type=Path, help="an environment with the wheel installed")
+    parser.add_argument("--calls", type=int, default=60, help="timed calls for each row")
+    parser.add_argument("--sessions", type=int, default=20, help="sessions of 20 MB")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="bench-") as name:
+        venv = options.venv.absolute() if options.venv else install(Path(name))
+        print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
+        met = measure(Bench(venv, Path(name)), options.calls, options.sessions)
+    print(f"targets ({MOST_TIMES_BASELINE}x, {MOST_MEGABYTES} MB): {'met' if met else 'MISSED'}")
+    sys.exit(0 if met else 1)
+
+
+if __name__ == "__main__":
+    main()
