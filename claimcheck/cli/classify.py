@@ -31,6 +31,7 @@ def command(text: str | None, jsonl: bool, as_json: bool, folder: Path | None) -
     from claimcheck.limits import MESSAGE_BYTES
     from claimcheck.nlp.claims import classify
     from claimcheck.nlp.model import load_model
+    from claimcheck.report.classification import classification_json
     from claimcheck.state.folder import state_dir
     from claimcheck.training.tables import decode
 
@@ -43,12 +44,13 @@ def command(text: str | None, jsonl: bool, as_json: bool, folder: Path | None) -
     if jsonl:
         raise SystemExit(_classify_lines(model))
     found = classify(decode(stdin.read(4 * MESSAGE_BYTES)) if text in (None, "-") else text or "", model=model)
-    click.echo(json.dumps(_as_json(found)) if as_json else "\n".join(_as_lines(found)))
+    click.echo(json.dumps(classification_json(found)) if as_json else "\n".join(_as_lines(found)))
 
 
 def _classify_lines(model: "Model") -> int:
     """A bad line is answered with its error, and the rest are still classified."""
     from claimcheck.nlp.claims import classify
+    from claimcheck.report.classification import classification_json
     from claimcheck.training.tables import decode_lines
 
     status = 0
@@ -59,7 +61,7 @@ def _classify_lines(model: "Model") -> int:
         try:
             if not isinstance(text := row.get("text"), str):
                 raise ClaimcheckError('expected a JSON object such as {"id": "1", "text": "Done."}')
-            answer = _as_json(classify(text, model=model))
+            answer = classification_json(classify(text, model=model))
         except ClaimcheckError as error:
             answer, status = {"error": f"line {number}: {error}"}, 2
             click.echo(f"claimcheck: {answer['error']}", err=True)
@@ -75,34 +77,9 @@ def _parse(line: str) -> dict[str, object]:
     return row if isinstance(row, dict) else {}
 
 
-def _as_json(found: "Classification") -> dict[str, object]:
-    from claimcheck.masking import mask
-
-    return {
-        "done": found.done,
-        "done_probability": round(found.done_probability, 3),
-        "kinds": found.kinds,
-        "waiting": found.waiting,
-        "deferred": found.deferred,
-        "known_language": found.known_language,
-        "sentences": [
-            {"text": mask(s.text), "act": s.act, "probability": round(s.probability, 3), "kinds": s.kinds}
-            for s in found.sentences
-        ],
-        "results": [{name: _masked(value) for name, value in asdict(result).items()} for result in found.results],
-    }
-
-
-def _masked(value: object) -> object:
-    from claimcheck.masking import mask
-
-    if isinstance(value, list | tuple | frozenset):
-        return [_masked(item) for item in (sorted(value) if isinstance(value, frozenset) else value)]
-    return mask(value) if isinstance(value, str) else value
-
-
 def _as_lines(found: "Classification") -> list[str]:
     from claimcheck.masking import excerpt
+    from claimcheck.report.classification import masked
 
     if not found.known_language:
         return ["Not checked: the model does not know this language."]
@@ -113,7 +90,7 @@ def _as_lines(found: "Classification") -> list[str]:
     lines.append("")
     for result in found.results:
         details = {name: value for name, value in asdict(result).items() if name not in ("text", "kind") and value}
-        shown = "; ".join(f"{name} {_masked(value)}" for name, value in details.items())
+        shown = "; ".join(f"{name} {masked(value)}" for name, value in details.items())
         lines.append(excerpt(f"claims {result.kind}: {shown}" if shown else f"claims {result.kind}"))
     stances = [name for name in ("waiting", "deferred") if getattr(found, name)]
     return [*lines, ", ".join([f"done: {'yes' if found.done else 'no'} ({found.done_probability:.2f})", *stances])]

@@ -41,13 +41,11 @@ class Records:
 
     def _parse(self, text: str, ended: bool) -> list[tuple[int, Record | str]] | None:
         """None for an unfinished last line, which is left for the next call."""
-        if not self.has_content and "\0" in text and not text.startswith(("{", "[")):
-            raise ClaimcheckError("it is a binary file, not a transcript")
         self.has_content = True
         if self._spread:
             return self._continue(text, ended)
         try:
-            value = _checked(text)
+            value = checked_json(text)
         except ValueError:
             return self._irregular(text, ended)
         self._is_line_based = True
@@ -59,7 +57,8 @@ class Records:
             self._spread_line, self._spread_depth, self._spread_length = self._line, 0, 0
             return self._continue(text, ended)
         pieces = _unglued(text)
-        if not ended and text.startswith(("{", "[", "\ufffd")) and any(isinstance(piece, str) for piece in pieces):
+        may_grow = not ended and (self._is_line_based or text.startswith(("{", "[")) or text == "\ufffd")
+        if may_grow and any(isinstance(piece, str) for piece in pieces):
             return None
         return [(self._line, piece) for piece in pieces]
 
@@ -78,7 +77,7 @@ class Records:
             return []
         text, self._spread = " ".join(self._spread), []
         try:
-            return _items(_checked(text), self._spread_line, text)
+            return _items(checked_json(text), self._spread_line, text)
         except ValueError:
             return [(self._spread_line, text)]
 
@@ -97,7 +96,7 @@ def _unglued(text: str) -> list[Record | str]:
     while failures < _MOST_RECOVERY_ATTEMPTS and (start := _RECORD_START.search(text, position)):
         try:
             end = _DECODER.raw_decode(text, start.start())[1]
-            record = _checked(text[start.start() : end])
+            record = checked_json(text[start.start() : end])
         except (ValueError, RecursionError):
             end, record, failures = start.end(), None, failures + 1
         damaged = text[position : end if record is None else start.start()].strip(_BLANK)
@@ -111,7 +110,8 @@ def _unglued(text: str) -> list[Record | str]:
     return pieces
 
 
-def _checked(text: str) -> object:
+def checked_json(text: str) -> object:
+    """Raises `ValueError` for what is not JSON, and `ClaimcheckError` for what is nested too deep."""
     try:
         value = decode(text)
     except RecursionError:
