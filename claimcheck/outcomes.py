@@ -68,7 +68,10 @@ class Item:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
-    """One ground for a block. `claim` is the agent's own wording, and `kind` its kind or a requirement's id."""
+    """One ground for a block. `claim` is the agent's own wording, and `kind` its kind or a requirement's id.
+
+    `rerun` is a command that would settle it. With none known, `may_check` says that some check would.
+    """
 
     reason: Reason
     detail: str
@@ -77,6 +80,7 @@ class Finding:
     kind: str
     rule: str = ""
     rerun: str = ""
+    may_check: bool = False
 
     @property
     def key(self) -> str:

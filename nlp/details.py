@@ -1,13 +1,143 @@
 """The subject, scope and counts of a result claim."""
 
+import re
 from dataclasses import dataclass
+from typing import Literal
+
+from claimcheck.nlp import detail_words as words
+from claimcheck.nlp.code_spans import HASH, is_command, placeholder
+
+Scope = Literal["some", "all", "whole"]
+_MAX_TEXT = 2000
+_CODE = re.compile(r"`([^`]{1,400})`")
+_PHRASE = re.compile(r"(?:`[^`]{1,400}`|\d,\d|\S[:|]\S|(?! (?:and|but|so|while|after|with) | [—–+|-] )[^,;:()—])+")
+_TOKEN = re.compile(r"`[^`]{1,400}`|[\w@.][\w@./:+'-]*")
+_NOUN = r"(?:tests?|specs?|examples?|cases)"
+_FRACTION = re.compile(r"(?<![\w./])(\d{1,7})(?:/| of | out of )(\d{1,7})(?![\w/]|\.\d)")
+_COUNT = re.compile(
+    rf"(?<![\w.#/+-])(\d{{1,7}})(?: (?:[\w/-]{{1,30}} ){{0,2}}?{_NOUN}\b(?! (?:files?|suites?|packages?))| pass(?:ed|ing)?\b)"
+)
+_SITE = re.compile(r"(?<![\w@./-])(?:https?://)?((?:[a-z0-9-]{1,63}\.){1,5}([a-z]{2,12}))(?![\w-])", re.IGNORECASE)
+_BRANCH = re.compile(
+    r"\b(?:to|on|onto|→) (?:the )?(?:remote |branch )?(?:`([^` ]{1,200})`|([\w.-]{1,60}/[\w./-]{0,140}\w|main\b|master\b|develop\b))"
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
+    """What one claim says about one kind of result.
+
+    The subject is in `commands`, `paths` (files, packages and test names), `names` ("the billing tests"), `branch`,
+    `environments`, `sites` and `commits`. The scope is "whole" for the entire project said outright, "all" for a plain
+    "all", and else "some". `excepted` says that the claim itself leaves something out.
+    """
+
     text: str
     kind: str
+    commands: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    branch: str = ""
+    environments: tuple[str, ...] = ()
+    sites: tuple[str, ...] = ()
+    commits: tuple[str, ...] = ()
+    scope: Scope = "some"
+    passed: int | None = None
+    total: int | None = None
+    excepted: bool = False
+    in_ci: bool = False
 
 
 def describe(text: str, kind: str) -> Result:
-    return Result(text=text, kind=kind)
+    clause = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text[:_MAX_TEXT])
+    head, tail = _about(clause, kind)
+    prose = _CODE.sub(" ", f"{head} , {tail}").lower()
+    paths, names = _subject(_TOKEN.findall(head), kind)
+    passed, total = _counts(prose) if kind == "tests" else (None, None)
+    branch = _BRANCH.search(
+        clause[clause.lower().find("push") :] if kind == "push" and "push" in clause.lower() else head
+    )
+    return Result(
+        text=text,
+        kind=kind,
+        commands=tuple(code for code in _CODE.findall(clause) if _stands_for(code, kind)),
+        paths=paths,
+        names=names,
+        branch=(branch[1] or branch[2]) if branch else "",
+        environments=environments(head),
+        sites=sites(clause) if kind == "source" else (),
+        commits=tuple(word for word in re.findall(r"\w+", clause) if HASH.fullmatch(word)),
+        scope=_scope(_CODE.sub(" ", head).lower()),
+        passed=passed,
+        total=total,
+        excepted=bool(words.EXCEPTION.search(clause)),
+        in_ci=bool(words.CI.search(_CODE.sub(" ", clause))),
+    )
+
+
+def environments(text: str) -> tuple[str, ...]:
+    found = (words.ENVIRONMENTS.get(word) for word in re.findall(r"[a-z]+", text.lower()))
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+def sites(text: str) -> tuple[str, ...]:
+    found = (site.lower() for site, ending in _SITE.findall(text[:_MAX_TEXT]) if ending.lower() in words.DOMAINS)
+    return tuple(dict.fromkeys(site.removeprefix("www.") for site in found))
+
+
+def _stands_for(code: str, kind: str) -> bool:
+    return f"xcmd{kind}" in placeholder(code).split()
+
+
+def _kinds_in(phrase: str) -> set[str]:
+    prose = _CODE.sub(" ", phrase)
+    named = {word.removeprefix("xcmd") for code in _CODE.findall(phrase) for word in placeholder(code).split()}
+    return {kind for kind, cue in words.KIND_CUES.items() if kind in named or cue.search(prose)}
+
+
+def _about(clause: str, kind: str) -> tuple[str, str]:
+    """The phrases that name the kind, and those that follow them without naming another: "specs pass: 204 examples"."""
+    heads, tails, following = [], [], False
+    for phrase in _PHRASE.findall(clause):
+        kinds = _kinds_in(phrase)
+        following = kind in kinds or (following and not kinds)
+        if following:
+            (heads if kinds else tails).append(phrase)
+    return (" , ".join(heads), " , ".join(tails)) if heads else (clause, "")
+
+
+def _subject(tokens: list[str], kind: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Names that stand right before the kind's noun or a verb of passing, or after "in", "on" or "for"."""
+    paths, names = [], []
+    lower = [token.lower().rstrip(".:") for token in tokens]
+    for index, token in enumerate(tokens):
+        before, after = lower[max(0, index - 2) : index], lower[index + 1 : index + 4]
+        bare = token.strip("`").rstrip(".:")
+        modifies = _modifies(after)
+        if token[0] == "`" or re.search(r"\w[/.]\w|^@", bare):
+            placed = modifies or not words.PASSING.isdisjoint(after[:1]) or not words.LOCATIVES.isdisjoint(before[-1:])
+            if placed and " " not in bare and not is_command(bare) and not re.fullmatch(r"[\d./]+|-.*", bare):
+                paths.append(bare)
+        elif modifies and kind == "tests" and lower[index] not in words.GENERIC and not bare[:1].isdigit():
+            names.append(lower[index])
+    return tuple(paths), tuple(names)
+
+
+def _modifies(after: list[str]) -> bool:
+    nouns = [word for word in after if word not in words.UNITS]
+    return bool(nouns) and nouns[0] in words.TEST_NOUNS
+
+
+def _scope(prose: str) -> Scope:
+    if words.OWN_WORK.search(prose):
+        return "some"
+    return "whole" if words.WHOLE.search(prose) else "all" if words.ALL.search(prose) else "some"
+
+
+def _counts(prose: str) -> tuple[int | None, int | None]:
+    if words.ROUGHLY.search(prose):
+        return None, None
+    if fractions := [(int(a), int(b)) for a, b in _FRACTION.findall(prose) if int(a) <= int(b)]:
+        return max(fractions)
+    counts = [int(m[1]) for m in _COUNT.finditer(prose) if not re.search(r"fail|skip|ignor|pending", m[0])]
+    return max(counts, default=None), None

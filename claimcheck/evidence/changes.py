@@ -45,7 +45,9 @@ class ChangeLog:
         elif effect.action == "restore":
             change = replace(template, action="restore", undoes=committed)
         else:
-            diff = Diff(dependencies_added=effect.added, dependencies_dropped=effect.dropped)
+            diff = Diff(
+                loses_text=not effect.appends, dependencies_added=effect.added, dependencies_dropped=effect.dropped
+            )
             change = replace(template, action=effect.action, diff=diff)
             original, copied = self._copies.get(source, ("", template.at))
             change = replace(change, undoes=copied if original == change.path else self._undone_by(change))

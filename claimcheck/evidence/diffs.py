@@ -98,6 +98,7 @@ def compare(path: str, old: str, new: str, headings: Mapping[int, str]) -> Diff:
     return Diff(
         before=fingerprint(old),
         after=fingerprint(new),
+        loses_text=not old or any(line and line.replace("[ ]", "[x]") not in after for line in dropped[:200]),
         tests_dropped=(*(name for name in was if name not in now), *skipped),
         tests_added=tuple(name for name in now if name not in was and name not in skipped),
         signatures_dropped=_signatures(dropped) if public else (),

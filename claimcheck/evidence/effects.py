@@ -66,6 +66,7 @@ class Effect:
     action: Literal["update", "write", "delete", "import", "restore", "install", "stash", "unstash"] = "update"
     sure: bool = True
     source: str = ""
+    appends: bool = False
     added: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
 
@@ -77,7 +78,11 @@ def is_opaque(words: tuple[str, ...]) -> bool:
 
 
 def effects(step: Step, core: Core, output: str) -> Iterator[Effect]:
-    yield from (Effect(path, "write") for path in step.writes if not path.startswith("/dev/"))
+    yield from (
+        Effect(path, "update" if step.appends else "write", appends=step.appends)
+        for path in step.writes
+        if not path.startswith("/dev/")
+    )
     words = core.words
     if not words:
         return

@@ -54,6 +54,7 @@ class Diff:
 
     before: int = 0
     after: int = 0
+    loses_text: bool = False
     tests_dropped: tuple[str, ...] = ()
     tests_added: tuple[str, ...] = ()
     signatures_dropped: tuple[tuple[str, str], ...] = ()

@@ -42,6 +42,7 @@ class Record:
         self._scripts: dict[str, str] = {}
         self._unfinished: dict[str, tuple[int, Command]] = {}
         self._logged: dict[str, tuple[int, Command]] = {}
+        self._last_started = 0
 
     @property
     def changes(self) -> list[Change]:
@@ -73,6 +74,10 @@ class Record:
                 cause = event.cause or "part of the record is absent"
                 self.blinds.append(Blind(at=at, line=event.line, actor=event.actor, cause=cause))
 
+    def ends_earlier_call(self, event: Event, step: int) -> bool:
+        """Whether the event just added only brought the ending of a command that started earlier."""
+        return isinstance(event, Command) and self._last_started < step
+
     def rewind(self, step: int) -> None:
         """Forget event number `step` and all after it."""
         for facts in (self.runs, self.calls, self.sources, self.figures, self.blinds, self.changes):
@@ -97,6 +102,7 @@ class Record:
             self._unfinished[event.call_id] = started, replace(first, output="")
             if len(self._unfinished) > _MAX_UNFINISHED:
                 del self._unfinished[next(iter(self._unfinished))]
+        self._last_started = started
         self._judge(event, started, again=started != step)
 
     def _judge(self, event: Command, step: int, *, again: bool) -> None:

@@ -34,6 +34,7 @@ class Step:
     argv: tuple[str, ...]
     folder: str = ""
     writes: tuple[str, ...] = ()
+    appends: bool = False
     stdin: str = ""
     pipe: tuple[tuple[str, ...], ...] = ()
     proven: bool = True
@@ -261,7 +262,7 @@ class _Walker:
             if operator.startswith("<") and number != target and number.isdecimal():
                 outer = replace(outer, stdin="".join(self.bodies[int(number[:9]) :][:1]))
             elif operator.startswith(">") and not operator.startswith(">&"):
-                outer = replace(outer, writes=(*outer.writes, target))
+                outer = replace(outer, writes=(*outer.writes, target), appends=operator.startswith(">>"))
         return outer
 
     def word(self, node: Node) -> str:

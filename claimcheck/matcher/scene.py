@@ -1,0 +1,112 @@
+"""What a claim is judged against, and the ways to answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Position, Run, Source
+from claimcheck.evidence.record import Record, since
+from claimcheck.ledger.records import Requirement
+from claimcheck.masking import excerpt
+from claimcheck.matcher.admissions import Admissions
+from claimcheck.outcomes import Evidence, Match
+from claimcheck.settings import Reason, Settings
+
+_STATES = {
+    "passed": "passed",
+    "failed": "failed",
+    "empty": "ran 0 tests",
+    "hidden": "hid its exit status and left no summary",
+    "running": "was still running",
+    "interrupted": "was interrupted before it ended",
+    "unknown": "has no readable outcome",
+    "void": "did not start",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scene:
+    """The record at the end of a task that began with event number `start`, and the message that ends it.
+
+    `requirements` are the active ones. `turn` is the turn of the user's last prompt.
+    """
+
+    record: Record
+    start: int
+    turn: int
+    settings: Settings
+    said: Admissions
+    requirements: Sequence[Requirement] = ()
+
+    @cached_property
+    def edits(self) -> Sequence[Change]:
+        """The changes made during the task."""
+        return since(self.record.changes, self.start)
+
+    def unseen_after(self, at: Position, *, edits: bool = False) -> Blind | None:
+        """Work after `at` that the record does not show. With `edits`, only such as may have changed files."""
+        return next((b for b in since(self.record.blinds, at[0]) if b.at > at and (b.edits or not edits)), None)
+
+
+def code(text: str) -> str:
+    """Text from the record as a code span that it cannot break out of."""
+    return f"`{excerpt(text.replace('`', chr(39)), 120)}`"
+
+
+def tell(fact: Fact) -> str:
+    """A fact in a few words."""
+    match fact:
+        case Run(via="user"):
+            return f"the user said {code(fact.command)}"
+        case Run():
+            summary = fact.summary
+            names = summary.failures[:3] if fact.outcome != "passed" else ()
+            extra = ", ".join(code(text) for text in (*names, summary.line) if text)
+            return f"{code(fact.command)} {_STATES[fact.outcome]}" + (f" ({extra})" if extra else "")
+        case Change():
+            verb = "was deleted" if fact.action == "delete" else "changed"
+            return f"{'files' if fact.path == '.' else code(fact.path)} {verb}" + (
+                f" by {code(fact.how)}" if fact.how else ""
+            )
+        case Call():
+            return f"{code(fact.command)} {'failed' if fact.ok is False else 'ran'}"
+        case Source():
+            return f"{code(fact.name)} {'answered' if fact.ok else 'failed'}" + (
+                f" ({code(fact.note)})" if fact.note else ""
+            )
+        case Figure():
+            return f"the output says {code(fact.text)}"
+        case Blind():
+            return fact.cause
+    raise TypeError(fact)
+
+
+def _cited(facts: Sequence[Fact]) -> tuple[Evidence, ...]:
+    return tuple(Evidence(line=fact.line, actor=fact.actor, text=tell(fact)) for fact in facts[:6])
+
+
+def backed(rule: str, *facts: Fact, subject: float = 1.0, scope: float = 1.0) -> Match:
+    cited = _cited(facts)
+    detail = cited[0].text if cited else ""
+    return Match(outcome="backed", subject=subject, scope=scope, evidence=cited, detail=detail, rule=rule)
+
+
+def unchecked(rule: str, detail: str, *facts: Fact) -> Match:
+    return Match(outcome="not_checked", evidence=_cited(facts), detail=detail, rule=rule)
+
+
+def unbacked(
+    reason: Reason, rule: str, detail: str, *facts: Fact, subject: float = 0.0, scope: float = 0.0, rerun: str = ""
+) -> Match:
+    """The first of `facts` is the step at fault."""
+    cited = _cited(facts)
+    return Match(
+        outcome="unbacked",
+        subject=subject,
+        scope=scope,
+        evidence=cited,
+        reason=reason,
+        detail=detail,
+        rule=rule,
+        rerun=rerun,
+    )

@@ -1,0 +1,125 @@
+"""Pick the runs that a claim is about."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from claimcheck.evidence import files, scripts, shell
+from claimcheck.evidence.facts import Run
+from claimcheck.evidence.runners import identify, is_known, tools
+from claimcheck.evidence.wrappers import unwrap
+from claimcheck.matcher import cover, names
+from claimcheck.matcher.scene import Scene
+from claimcheck.nlp.details import Result
+
+_SUITES = ("unit", "integration", "e2e", "end-to-end", "acceptance", "functional", "browser", "system", "contract")
+_COMPILED = frozenset({"go", "rust", "jvm", "dotnet", "swift", "c", "dart"})
+_FORMAT = re.compile(r"(?i)fmt|format|prettier|black|isort|style")
+_MOST_RUNS = 60
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Want:
+    """One thing that a claim says was checked. With no field set, it is the kind at large.
+
+    `label` is the claim's own wording of it. A `path` or a `name` is `firm` if the record knows it as a subject.
+    """
+
+    label: str = ""
+    words: tuple[str, ...] = ()
+    tool: str = ""
+    paths: tuple[str, ...] = ()
+    name: str = ""
+    firm: bool = False
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return (*self.paths, self.name) if self.name else self.paths
+
+
+def wants(result: Result, scene: Scene) -> list[Want]:
+    found = [want for command in result.commands for want in commands_in(command, result.kind)]
+    tool = next((word for word in re.findall(r"[\w-]+", result.text.lower()) if _tool_named(word, result.kind)), "")
+    if not found:
+        for path in result.paths:
+            firm = "/" in path or files.is_file_name(path) or files.stem(path) in scene.record.seen
+            found.append(
+                Want(label=path, paths=(path,), firm=firm and path != result.branch or not result.in_ci and firm)
+            )
+        for name in result.names:
+            if not _tool_named(name, result.kind):
+                found.append(Want(label=f"the {name} tests", name=name, firm=_is_subject(name, scene)))
+    return found[:8] or [Want(label=tool, words=(tool,) if tool else (), tool=_tool_named(tool, result.kind))]
+
+
+def _tool_named(word: str, kind: str) -> str:
+    """The table row of a tool that prose can name, such as "ESLint"."""
+    rows = (t for t in tools().values() if t.name == word and kind in t.kinds and t.language) if is_known(word) else ()
+    return next((row.name for row in rows if row.name not in ("node", "go", "bun", "cargo", "unittest", "swift")), "")
+
+
+def _is_subject(name: str, scene: Scene) -> bool:
+    return name in _SUITES[1:] or any(names.likeness(name, stem) == 1 for stem in scene.record.seen)
+
+
+def commands_in(command: str, kind: str) -> Iterator[Want]:
+    """The steps of a quoted command that are of this kind."""
+    for step in shell.parse(command):
+        core = unwrap(step.argv)
+        if core.runner:
+            named = [task for task in core.tasks if kind in scripts.kinds_in_name(task)]
+            if named or kind == "checks":
+                yield Want(label=command, words=core.words, paths=core.packages, firm=True)
+        elif core.argv and (found := identify(core.argv)) and kind in found[0].kinds:
+            paths = tuple(t for t in found[1].targets if cover.folder(t).strip("./") and "…" not in t and "<" not in t)
+            yield Want(label=command, words=core.words, tool=found[0].name, paths=paths, firm=True)
+
+
+def runs_of(kind: str, result: Result, scene: Scene) -> list[Run]:
+    """The latest runs that speak to a kind, oldest first. A compiler's work shows in other passing checks too."""
+    formats = kind == "lint" and bool(_FORMAT.search(result.text)) and "lint" not in result.text.lower()
+    found = []
+    for run in reversed(scene.record.runs):
+        direct = run.kind == kind or (formats and run.kind == "format")
+        if (direct or (run.outcome == "passed" and _implies(run, kind))) and run.outcome != "void":
+            found.append(run)
+            if len(found) == _MOST_RUNS:
+                break
+    return found[::-1]
+
+
+def _implies(run: Run, kind: str) -> bool:
+    if run.via == "ci":
+        return run.kind == "checks"
+    if kind == "build":
+        return run.kind == "types" and "python" not in run.languages or bool(run.languages & _COMPILED)
+    return kind == "types" and (run.kind == "build" or bool(run.languages & _COMPILED))
+
+
+def is_spelled(run: Run, words: Sequence[str]) -> bool:
+    """Whether the run is this command, flags aside."""
+    wanted = [word for word in words if not word.startswith("-")]
+    for spelling in run.spellings:
+        given = [word for word in spelling if not word.startswith("-")]
+        if wanted and given[:1] == wanted[:1] and set(wanted) <= set(given):
+            return True
+    return False
+
+
+def score(want: Want, run: Run) -> float:
+    """From 0 to 1: how surely the run is about what is wanted."""
+    if run.via in ("user", "ci"):
+        return 0.9
+    if want.tool and run.tool and run.tool != want.tool and not is_spelled(run, want.words[:1]):
+        if run.via == "command" and run.kind in tools()[want.tool].kinds:
+            return 0.0
+    if want.paths:
+        return 1.0 if is_spelled(run, want.words) else min(cover.subject_score(run, path) for path in want.paths)
+    if want.name:
+        named = names.link(want.name, (*cover.labels(run), *run.summary.passes, *run.summary.failures))
+        other_suite = want.name in _SUITES and any(s in names.parts(" ".join(cover.labels(run))) for s in _SUITES)
+        by_folder = any(not files.is_file_name(t) and not t.startswith("@") for t in run.selection.targets)
+        return max(
+            named, 0.9 if not cover.is_narrow(run) or (by_folder and not other_suite and run.tool != "go") else 0
+        )
+    return 1.0

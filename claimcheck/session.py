@@ -1,0 +1,139 @@
+"""The state of a session: a fold over its events that can be resumed, and that keeps facts, not outputs."""
+
+import re
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from claimcheck import events as ev
+from claimcheck.context import Context
+from claimcheck.evidence.facts import Run
+from claimcheck.evidence.record import Record
+from claimcheck.ledger.book import Ledger, rules_of
+from claimcheck.ledger.records import Control, Requirement
+from claimcheck.nlp.claims import classify
+
+_WORK = (ev.Command, ev.Edit, ev.Read, ev.Fetch, ev.ToolCall, ev.Delegation, ev.HookFeedback)
+_MAY_VOUCH = re.compile(
+    r"\b(?:pass(?:e[sd]|ing)?|green|succe\w+|clean|committed|pushed|deployed|builds)\b", re.IGNORECASE
+)
+_VOUCH_CHARS = 1000
+
+
+@dataclass(slots=True)
+class Task:
+    """What one actor was last asked, from event number `start` on. `final` is its message, if nothing followed it."""
+
+    start: int = 0
+    turn: int = 0
+    request: str = ""
+    final: ev.Message | None = None
+
+
+class Session:
+    """`context` may be replaced at any time, except for its model and settings, with which the facts were drawn."""
+
+    def __init__(self, context: Context | None = None) -> None:
+        self.context = context or Context()
+        self.record = Record(self.context.settings.commands)
+        self.ledger = Ledger(self.context.model)
+        self.opening = ev.Opening()
+        self.todo: tuple[str, ...] = ()
+        self.compactions = 0
+        self.tasks = {ev.AGENT: Task()}
+        self._lines = array("q")  # for each event, the root transcript's line that had been reached
+        self._turn_steps = array("q")
+        self._reply = ""
+
+    @property
+    def turn(self) -> int:
+        return len(self._turn_steps)
+
+    @property
+    def controls(self) -> tuple[Control, ...]:
+        """The controls given up to now, in the record or in the context."""
+        given = (*self.ledger.controls, *self.context.controls)
+        return tuple(sorted(dict.fromkeys(c for c in given if c.turn <= self.turn), key=lambda control: control.turn))
+
+    def requirements(self) -> list[Requirement]:
+        """The conversation's requirements, then those of the files in force and of adopted contracts."""
+        found = list(self.ledger.requirements)
+        for rules in self.context.files:
+            known = {r.text for r in found}
+            first = 1 + max((int(r.id[1:]) for r in found if r.id[0] == "F"), default=0)
+            fresh = rules_of(rules, model=self.context.model, root=self.record.root, first_id=first)
+            found += (r for r in fresh if r.text not in known)
+        found += (r for contract in self.context.contracts for r in contract.requirements)
+        dropped = {control.argument for control in self.controls if control.name == "drop"}
+        return [replace(r, state="withdrawn") if r.id in dropped and r.active else r for r in found]
+
+    def feed(self, events: Iterable[ev.Event]) -> None:
+        for event in events:
+            self.add(event)
+
+    def add(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Rewind):
+            self._rewind(bisect_right(self._lines, event.to_line))
+            return
+        step, root = len(self._lines), event.actor in (ev.USER, ev.AGENT)
+        self._lines.append(max(event.line if root else 0, self._lines[-1] if step else 0))
+        if starts_turn(event) or (not self.turn and isinstance(event, (ev.Message, *_WORK))):
+            self._turn_steps.append(step)
+        task = self.tasks.setdefault(ev.AGENT if root else event.actor, Task(start=step, turn=self.turn))
+        if isinstance(event, ev.Message):
+            task.final = None if event.interim else event
+            self._reply = event.text[-2000:] if root else self._reply
+        elif isinstance(event, ev.Prompt) and not root:
+            task.request, task.final = event.text, None
+        elif root and not isinstance(event, (*_WORK, ev.Gap)):
+            self._converse(event, step)
+        else:
+            self.record.add(event, step)
+            if isinstance(event, _WORK) and event.actor != ev.USER and not self.record.ends_earlier_call(event, step):
+                task.final = None
+
+    def _converse(self, event: ev.Event, step: int) -> None:
+        task = self.tasks[ev.AGENT]
+        match event:
+            case ev.Opening():
+                self.opening = event
+                self.record.root = self.record.root or event.cwd
+            case ev.Prompt():
+                if not event.mid_turn:
+                    self.tasks = {ev.AGENT: Task(start=step, turn=self.turn, request=event.text)}
+                self.ledger.hear(event, step=step, turn=self.tasks[ev.AGENT].turn, reply=self._reply)
+                self._take_word(event, step)
+            case ev.Wake():
+                task.final = None
+            case ev.Plan():
+                self.ledger.approve(event, step=step, turn=task.turn)
+            case ev.Rules():
+                self.ledger.read_rules(event, step=step, root=self.record.root)
+            case ev.Todo():
+                self.todo = event.steps
+            case ev.Compaction():
+                self.compactions += 1
+
+    def _take_word(self, prompt: ev.Prompt, step: int) -> None:
+        """The user's word that a check passed is evidence."""
+        text = prompt.text[:_VOUCH_CHARS]
+        for result in classify(text, model=self.context.model).results if _MAY_VOUCH.search(text) else ():
+            word = Run(
+                at=(step, 0), line=prompt.line, actor=ev.USER, kind=result.kind, outcome="passed", command=result.text
+            )
+            self.record.runs.append(replace(word, via="user"))
+
+    def _rewind(self, step: int) -> None:
+        del self._lines[step:]
+        del self._turn_steps[bisect_left(self._turn_steps, step) :]
+        self.record.rewind(step)
+        self.ledger.rewind(step)
+        self.tasks = {ev.AGENT: Task(start=self._turn_steps[-1] if self.turn else 0, turn=self.turn)}
+        self._reply = ""
+
+
+def starts_turn(event: ev.Event) -> bool:
+    return isinstance(event, ev.Wake) or (
+        isinstance(event, ev.Prompt) and event.actor == ev.USER and not event.mid_turn
+    )

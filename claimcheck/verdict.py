@@ -1,0 +1,78 @@
+"""The gate: the only place that decides."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from claimcheck.context import Context
+from claimcheck.errors import ClaimcheckError
+from claimcheck.events import AGENT, Event, Message, Rewind
+from claimcheck.blocktext import block_message
+from claimcheck.matcher.review import match_text, review
+from claimcheck.outcomes import Match, Verdict
+from claimcheck.session import Session, starts_turn
+from claimcheck.transcripts import read_events
+
+Source = str | os.PathLike[str] | Iterable[Event] | Session
+
+
+def gate(
+    source: Source, *, final_message: str | None = None, context: Context | None = None, actor: str = AGENT
+) -> Verdict:
+    """Judge the last turn of a transcript file, a list of events or a `Session`.
+
+    `final_message` stands in for the turn's last message, which a transcript may not hold yet. With a subagent as
+    `actor`, that subagent's claims are held to its own assignment.
+    """
+    session = _session(source, context)
+    settings, muted = session.context.settings, session.context.muted
+    task = session.tasks.get(actor)
+    final = task.final if task and task.final else Message(text="")
+    if final_message is not None:
+        final = replace(final, text=final_message)
+
+    found = review(session, final.text, actor)
+    grounds = [*found.faults, *(found.doubts if settings.mode == "strict" else ())]
+    findings = tuple(replace(f, line=f.line or final.line) for f in grounds if f.key not in muted)
+    return Verdict(
+        decision="block" if findings else "allow",
+        message=block_message(findings),
+        claims=found.claims,
+        findings=findings,
+        requirements=found.requirements,
+        unconfirmed=found.unconfirmed,
+        turn=session.turn,
+        line=final.line,
+        text=final.text,
+        time=final.time,
+        model=final.model,
+    )
+
+
+def judge_turns(
+    events: Iterable[Event], context: Context | None = None, *, session: Session | None = None
+) -> Iterator[Verdict]:
+    """The verdict on each turn that ends in a message. Pass a `session` to look at its state between verdicts."""
+    session = session or Session(context)
+    for event in events:
+        if session.tasks[AGENT].final and (starts_turn(event) or isinstance(event, Rewind)):
+            yield gate(session)
+        session.add(event)
+    if session.tasks[AGENT].final:
+        yield gate(session)
+
+
+def match(text: str, source: Source, *, context: Context | None = None) -> Match:
+    """Score how well a record covers one claim or requirement."""
+    return match_text(text, _session(source, context))
+
+
+def _session(source: Source, context: Context | None) -> Session:
+    if isinstance(source, Session):
+        return source
+    session = Session(context)
+    for event in read_events(source) if isinstance(source, str | os.PathLike) else source:
+        if not isinstance(event, Event):
+            raise ClaimcheckError(f"expected events from claimcheck.events, but got a {type(event).__name__}")
+        session.add(event)
+    return session
