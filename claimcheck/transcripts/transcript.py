@@ -79,6 +79,7 @@ class _Decoder:
         self._records = Records()
         self._reader: Reader | None = None
         self._leading_gap: list[Event] = []
+        self._looks_binary = False
 
     @property
     def offset(self) -> int:
@@ -98,13 +99,14 @@ class _Decoder:
             elif events:
                 yield record, events
         if self._reader is None and (self.skipped or not self._records.cut_off):
-            raise _foreign() if self._records.has_content else ClaimcheckError("it is empty")
+            raise self._foreign() if self._records.has_content else ClaimcheckError("it is empty")
 
     def _damaged(self, text: str, line: int) -> list[Event]:
         self._skip()
         gap: list[Event] = [Gap(cause="a damaged line", line=line, actor=self._origin.actor)]
         if self._reader:
             return gap
+        self._looks_binary = self._looks_binary or "\0" in text or "\ufffd" in text
         if '"' in text:  # anything else before the first record is a banner, such as a CLI prints
             self._leading_gap = gap
         return []
@@ -112,7 +114,12 @@ class _Decoder:
     def _skip(self) -> None:
         self.skipped += 1
         if self._reader is None and self.skipped > _MOST_LEADING_STRANGERS:
-            raise _foreign()
+            raise self._foreign()
+
+    def _foreign(self) -> ClaimcheckError:
+        if self._looks_binary:
+            return ClaimcheckError("it is a binary file, not a transcript")
+        return ClaimcheckError("it is not a transcript in any supported format")
 
 
 class _Subagent:
@@ -177,7 +184,3 @@ def _naming(name: str) -> Iterator[None]:
         raise ClaimcheckError(f"{name}: {error}") from error
     except MemoryError as error:
         raise ClaimcheckError(f"{name}: a record needs more memory than there is") from error
-
-
-def _foreign() -> ClaimcheckError:
-    return ClaimcheckError("it is not a transcript in any supported format")

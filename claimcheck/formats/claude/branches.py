@@ -12,11 +12,12 @@ class Branches:
     def has(self, row: Record) -> bool:
         return string(row.get("uuid")) in self._anchors
 
-    def add(self, row: Record, line: int, *, is_message: bool) -> None:
+    def add(self, row: Record, line: int, *, follows_parent: bool) -> None:
+        """`follows_parent` is for the host's notes, which can stand between a branch point and a new prompt."""
         parent = self._anchors.get(string(row.get("parentUuid")))
         self._chained = self._chained or parent is not None
         if uuid := string(row.get("uuid")):
-            self._anchors[uuid] = line if is_message or parent is None else parent
+            self._anchors[uuid] = parent if follows_parent and parent is not None else line
 
     def prompted(self, line: int) -> None:
         self._prompt_lines.append(line)

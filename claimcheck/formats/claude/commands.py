@@ -35,6 +35,7 @@ _EXIT_IN_FILE = re.compile(r"\[exited with code (-?\d{1,10})\]\s*\Z")
 _OUTPUT_FILE = re.compile(r"(?:tasks|tool-results)[\\/]([\w-]{1,64})\.(?:output|txt)\b")
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _VIEWERS = frozenset(("cat", "tail", "head", "grep", "rg", "sed", "sleep", "cd", "wc", "echo", "true"))
+_NOTES = ("Shell cwd was reset to ", "[This command modified ")
 _NO_OUTPUT = ("(Bash completed with no output)", "(No content)")
 
 
@@ -109,7 +110,7 @@ def _success(result: Result) -> Outcome:
     if task := first(details, "backgroundTaskId", "shellId") or (notice[1] if notice else ""):
         output = text[: notice.start()] if notice else string(details.get("stdout"))
         return Outcome(output, state="running", session=task)
-    output = "" if text in _NO_OUTPUT else _without_cwd_note(text)
+    output = "" if text in _NO_OUTPUT else _without_note(text)
     if details.get("interrupted") is True:
         return Outcome(output, state="interrupted")
     # The host forgives status 1 from grep, diff and the like, and says so.
@@ -118,7 +119,7 @@ def _success(result: Result) -> Outcome:
 
 def _failure(result: Result) -> Outcome | None:
     if result.text.startswith("Exit code "):
-        return unframe(_without_cwd_note(result.text))
+        return unframe(_without_note(result.text))
     if result.details.get("toolCallEnded") == "stopped_during_run":
         return Outcome("", state="interrupted")
     if result.text.startswith("Command timed out"):
@@ -128,9 +129,9 @@ def _failure(result: Result) -> Outcome | None:
     return Outcome(result.text, 1)  # early versions give no status, only that it was not 0
 
 
-def _without_cwd_note(text: str) -> str:
+def _without_note(text: str) -> str:
     before, _, last = text.rpartition("\n")
-    return before if last.startswith("Shell cwd was reset to ") else text
+    return before if last.startswith(_NOTES) else text
 
 
 def _only_views(script: str) -> bool:

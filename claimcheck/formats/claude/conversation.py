@@ -29,6 +29,7 @@ class Conversation:
         self._working = False  # the last step was a tool call, so the agent has more to say
         self._slash_command = ""  # a prompt only if the host sends it to the model
         self._user_command = ""
+        self._after_user_command = False  # the agent may answer a `!` command, in a turn with no prompt
         self._message_id = ""
         self._blocks: list[str] = []
 
@@ -40,7 +41,9 @@ class Conversation:
             return
         if self._slash_command:
             yield prompt(self._slash_command, at)
-        self._slash_command, self._begun = "", True
+        elif self._after_user_command:
+            yield Wake(**at)
+        self._slash_command, self._begun, self._after_user_command = "", True, False
         content = message.get("content")
         uses = [block for block in mappings(content) if block.get("type") == "tool_use"]
         if said := [text for text in texts(content) if text.strip()]:
@@ -82,7 +85,7 @@ class Conversation:
         return "\n\n".join(self._blocks)
 
     def _text(self, parts: list[str], row: Record, at: Place) -> Iterator[Event]:
-        text = unwrapped("\n".join(parts))
+        text, self._after_user_command = unwrapped("\n".join(parts)), False
         if text.startswith(_HOOK_FEEDBACK):
             yield HookFeedback(text=text.partition(":")[2].strip(), **at)
         elif row.get("isCompactSummary") or text.startswith(_SUMMARY):
@@ -125,7 +128,7 @@ class Conversation:
             yield Command(
                 command=self._user_command, output=output, cwd=cwd, cut=is_cut(output), line=at["line"], actor=USER
             )
-            self._user_command = ""
+            self._user_command, self._after_user_command = "", not self._working
 
     def _notified(self, text: str, row: Record, at: Place) -> Iterator[Event]:
         head = text.partition("<result>")[0].partition("<event>")[0]

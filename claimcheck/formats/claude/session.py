@@ -15,6 +15,8 @@ _BOOKKEEPING = (
     "agent-color",
     "agent-name",
     "agent-setting",
+    "atis-latch",
+    "cost-state",
     "ai-title",
     "bridge-session",
     "call-started",
@@ -37,7 +39,7 @@ _WRITTEN_BY_THE_AGENT = ("AutoMem", "TeamMem")
 
 def recognises(record: Record) -> bool:
     kind = string(record.get("type"))
-    if kind in ("user", "assistant") and "session_id" not in record:
+    if kind in ("user", "assistant") and ("sessionId" in record or "session_id" not in record):
         return isinstance(record.get("message"), dict)
     return kind in _CHAINED + _BOOKKEEPING and bool(record.keys() & {"sessionId", "leafUuid", "messageId"})
 
@@ -70,7 +72,7 @@ class SessionReader:
         if kind == "user" and session_id == self._session_id and _is_text(row):
             yield from self._rewound(row, line)
         self._session_id = session_id
-        self._branches.add(row, line, is_message=kind in ("user", "assistant"))
+        self._branches.add(row, line, follows_parent=kind in ("attachment", "system"))
         if self._opening is None:
             cwd, actor = string(row.get("cwd")), self._main.actor
             self._opening = Opening(host="claude-code", session_id=session_id, cwd=cwd, line=line, actor=actor)

@@ -27,8 +27,12 @@ class Subagents:
         self._origin = origin
         self._steps: dict[str, Steps] = {}
         self._launched: dict[str, tuple[str, Delegation]] = {}
+        self._reported: dict[str, None] = {}
 
     def embed(self, call_id: str, events: Iterable[Event], calls: int) -> None:
+        """Some versions write the steps long after the report. Out of their order they would mislead."""
+        if call_id in self._reported:
+            return
         steps = self._steps.setdefault(call_id, Steps())
         steps.events.extend(events)
         steps.calls += calls
@@ -60,6 +64,7 @@ class Subagents:
             return
         call_id, delegation = self._launched[agent_id]
         steps = self._steps.pop(call_id, None)
+        remember(self._reported, call_id, None)
         path = subagent_file(self._origin, agent_id)
         own = self._origin.related.subagent(path, delegation.agent, time) if path else None
         if own is not None:

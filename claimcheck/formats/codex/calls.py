@@ -57,6 +57,9 @@ class Calls:
         else:
             yield from tool_events(call, Result(text), at)
 
+    def command_ended(self, end: Record, cwd: str, at: Place) -> Iterator[Event]:
+        return self.commands.command_ended(end, cwd, at, awaited=first(end, "call_id", "id") in self._waiting)
+
     def mcp_ended(self, end: Record, at: Place) -> Iterator[Event]:
         """An `mcp_tool_call_end` event or an `McpToolCall` item. The output that follows repeats it."""
         self._waiting.pop(first(end, "call_id", "id"), None)

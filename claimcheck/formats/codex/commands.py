@@ -8,12 +8,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from claimcheck.events import USER, Event, Gap
+from claimcheck.events import USER, Command, Event, Gap
 from claimcheck.formats.base import Place, remember
 from claimcheck.formats.codex.scripts import Step, printed_outcomes, steps_of
 from claimcheck.formats.fields import Record, first, identifier, integer, mapping, number, string
 from claimcheck.formats.jobs import Job
-from claimcheck.formats.outputs import Outcome, codex_framing
+from claimcheck.formats.outputs import Outcome, codex_framing, is_cut
 from claimcheck.formats.patches import change_edits
 from claimcheck.formats.paths import absolute
 from claimcheck.formats.tools import Call, Result, Shell, command_of, script_of, tool_events, with_patch_edits
@@ -41,6 +41,7 @@ class Commands:
         self.shell: Shell = "bash"
         self.itemised = False  # this version records the end of each command in a script
         self._ended: dict[str, None] = {}
+        self._shortened: dict[str, Command] = {}
         self._jobs: dict[str, Job] = {}
         self._sessions: dict[str, str] = {}
         self._scripts: dict[str, Script] = {}
@@ -48,7 +49,11 @@ class Commands:
 
     def ran(self, call: Call, text: str, at: Place) -> Iterator[Event]:
         """What the model was shown of a command that it called directly."""
-        if outcome := codex_framing(text) or _unframed(text):
+        outcome, shortened = codex_framing(text) or _unframed(text), self._shortened.pop(call.id, None)
+        if shortened:
+            output = max(outcome.output if outcome else "", shortened.output, key=len)
+            yield from with_patch_edits(replace(shortened, output=output, cut=is_cut(output), line=at["line"]))
+        elif outcome:
             yield from self._started(call, outcome, at)
 
     def polled(self, call: Call, text: str, at: Place) -> Iterator[Event]:
@@ -59,8 +64,8 @@ class Commands:
         if self._is_new(call.id):
             yield from tool_events(call, Result(text, failed=not text.startswith("Success")), at)
 
-    def command_ended(self, end: Record, cwd: str, at: Place) -> Iterator[Event]:
-        """An `exec_command_end` event or a `CommandExecution` item."""
+    def command_ended(self, end: Record, cwd: str, at: Place, *, awaited: bool) -> Iterator[Event]:
+        """An `exec_command_end` event or a `CommandExecution` item. If `awaited`, the call's output follows."""
         source, code = end.get("source"), integer(end.get("exit_code"))
         if source == "unified_exec_interaction":
             return
@@ -75,7 +80,10 @@ class Commands:
         outcome = Outcome(output, code, "interrupted" if killed else "finished", _seconds(end.get("duration")))
         call = Call(call_id, "", {"command": end.get("command")}, absolute(string(end.get("cwd")), cwd) or cwd)
         command = command_of(call, outcome, at)
-        yield from with_patch_edits(replace(command, actor=USER) if source == "user_shell" else command)
+        if command.cut and awaited:  # the model is often shown more than this record keeps
+            remember(self._shortened, call_id, command, most=32)
+        else:
+            yield from with_patch_edits(replace(command, actor=USER) if source == "user_shell" else command)
 
     def patch_ended(self, end: Record, cwd: str, at: Place) -> Iterator[Event]:
         """A `patch_apply_end` event or a `FileChange` item."""

@@ -76,9 +76,8 @@ class RolloutReader:
                 if not mapping(row.get("metadata")).get("compaction_output"):
                     yield from self._response(payload, time, at)
             case "event_msg":
-                yield from self._event(
-                    mapping(payload.get("item")) if payload.get("type") == "item_completed" else payload, time, at
-                )
+                is_item = payload.get("type") == "item_completed"
+                yield from self._event(mapping(payload.get("item")) if is_item else payload, time, at)
             case "turn_context":
                 self._cwd = string(payload.get("cwd")) or self._cwd
                 self._conversation.model = string(payload.get("model"))
@@ -170,7 +169,7 @@ class RolloutReader:
                 yield from conversation.said(text, kind, event.get("phase"), time, at)
             case "exec_command_end" | "CommandExecution":
                 self._saw_user_command = self._saw_user_command or event.get("source") == "user_shell"
-                yield from calls.commands.command_ended(event, self._cwd, at)
+                yield from calls.command_ended(event, self._cwd, at)
             case "patch_apply_end" | "FileChange":
                 yield from calls.commands.patch_ended(event, self._cwd, at)
             case "mcp_tool_call_end" | "McpToolCall":

@@ -12,6 +12,7 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\(u[0-9a-cA-CeEfF][0-9a-fA-F]{3}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
+_MOST_STEPS = 200
 _QUOTES = ('"', "'", "`")
 _PRINTED_EXIT = re.compile(r"\bexit(?:[ _]?code)?\"?[=: ] ?(-?\d{1,10})\b", re.IGNORECASE)
 _PRINTED_SESSION = re.compile(r"\bsession(?:[ _]?id)?\"?[=: ] ?(\d{1,10})\b", re.IGNORECASE)
@@ -35,10 +36,12 @@ def steps_of(script: str) -> list[Step]:
     }
     starts = [at for at in range(2, len(tokens)) if tokens[at] in _TOOLS and tokens[at - 2 : at] == ["tools", "."]]
     steps = []
-    for start, end in zip(starts, [*starts[1:], len(tokens)], strict=False):
+    for start, end in zip(starts[:_MOST_STEPS], [*starts[1:], len(tokens)], strict=False):
         steps.append(Step(tokens[start], _arguments(tokens[start], tokens[start + 2 : end], constants)))
     if len(steps) == 1 and steps[0].tool == "exec_command" and "cmd" not in steps[0].arguments:
-        return [Step("exec_command", {**steps[0].arguments, "cmd": cmd}) for cmd in _listed(tokens)] or steps
+        return [
+            Step("exec_command", {**steps[0].arguments, "cmd": cmd}) for cmd in _listed(tokens)[:_MOST_STEPS]
+        ] or steps
     return steps
 
 
