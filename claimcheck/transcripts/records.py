@@ -3,13 +3,15 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from claimcheck import limits
 from claimcheck.errors import ClaimcheckError
-from claimcheck.formats.fields import Record, decode
+from claimcheck.formats.fields import Record, decode, mapping
 
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?')
 _RECORD_START = re.compile(r'(?<![:,\[\\])\{"')
+_NEXT_RECORD = re.compile(r"[\s\ufeff]*(?=\{)")
 _BLANK = " \t\r\n\ufeff"
 _MOST_RECOVERY_ATTEMPTS = 20
 _DECODER = json.JSONDecoder()
@@ -90,24 +92,30 @@ def _items(value: object, line: int, text: str) -> list[tuple[int, Record | str]
 
 
 def _unglued(text: str) -> list[Record | str]:
-    """The whole records in a line that is not one, and the damaged parts between them."""
-    pieces: list[Record | str] = []
-    position = failures = 0
-    while failures < _MOST_RECOVERY_ATTEMPTS and (start := _RECORD_START.search(text, position)):
+    """The whole records at the start and at the end of a line that is not one, and the damaged part between."""
+    leading, position = _run_of_records(text, 0)
+    if position == len(text):
+        return [*leading]
+    for start in islice(_RECORD_START.finditer(text, position), _MOST_RECOVERY_ATTEMPTS):
+        damaged = text[position : start.start()]
+        if not damaged.rstrip().endswith((":", ",", "[")):  # else it is a value inside the damaged record
+            trailing, end = _run_of_records(text, start.start())
+            if end == len(text):
+                return [*leading, damaged, *trailing]
+    return [*leading, text[position:]]
+
+
+def _run_of_records(text: str, position: int) -> tuple[list[Record], int]:
+    """The records that follow one another from `position`, and where they stop."""
+    records = []
+    while start := _NEXT_RECORD.match(text, position):
         try:
-            end = _DECODER.raw_decode(text, start.start())[1]
-            record = checked_json(text[start.start() : end])
+            end = _DECODER.raw_decode(text, start.end())[1]
         except (ValueError, RecursionError):
-            end, record, failures = start.end(), None, failures + 1
-        damaged = text[position : end if record is None else start.start()].strip(_BLANK)
-        if damaged and not (pieces and isinstance(pieces[-1], str)):
-            pieces.append(damaged)
-        if isinstance(record, dict):
-            pieces.append(record)
+            break
+        records.append(mapping(checked_json(text[start.end() : end])))
         position = end
-    if (rest := text[position:].strip(_BLANK)) and not (pieces and isinstance(pieces[-1], str)):
-        pieces.append(rest)
-    return pieces
+    return records, position
 
 
 def checked_json(text: str) -> object:

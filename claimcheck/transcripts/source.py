@@ -12,6 +12,7 @@ from claimcheck.errors import ClaimcheckError
 _BLOCK = 1 << 18
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_BEST_RATIO = 1032
+_BOMB_RATIO = 100  # real transcripts shrink about sevenfold
 
 
 def lines(file: IO[bytes], size: int, offset: int) -> Iterator[tuple[bytes, bool]]:
@@ -38,15 +39,24 @@ def _content(file: IO[bytes], size: int, offset: int) -> Iterator[bytes]:
     head = file.read(64)
     if head.startswith(_GZIP_MAGIC):
         if size * _GZIP_BEST_RATIO > limits.TRANSCRIPT_BYTES:
-            # Measuring first refuses a bomb in the time it takes to unpack, which is far less than to parse.
-            for _ in _unpacked(file):
-                pass
+            _measure(file, size)
         return _skipping(_decoded(_unpacked(file)), offset)
     if _encoding(head) != "utf-8":
         file.seek(0)
         return _skipping(_decoded(_blocks(file)), offset)
     file.seek(offset)
     return _blocks(file)
+
+
+def _measure(file: IO[bytes], size: int) -> None:
+    """Refuses gzip data that is too large before any is parsed, and a bomb before much is unpacked."""
+    total = 0
+    for block in _unpacked(file):
+        total += len(block)
+        ratio = total / file.tell()
+        if total > limits.LINE_BYTES and ratio > _BOMB_RATIO and ratio * size > limits.TRANSCRIPT_BYTES:
+            limit = limits.TRANSCRIPT_BYTES // limits.MIB
+            raise ClaimcheckError(f"the gzip data grows {ratio:.0f}-fold, which takes it past the limit of {limit} MiB")
 
 
 def _blocks(file: IO[bytes]) -> Iterator[bytes]:

@@ -80,6 +80,7 @@ class _Decoder:
         self._reader: Reader | None = None
         self._leading_gap: list[Event] = []
         self._looks_binary = False
+        self._damaged_line = -1
 
     @property
     def offset(self) -> int:
@@ -103,6 +104,9 @@ class _Decoder:
 
     def _damaged(self, text: str, line: int) -> list[Event]:
         self._skip()
+        goes_on, self._damaged_line = line == self._damaged_line + 1, line
+        if goes_on and self._reader:
+            return []
         gap: list[Event] = [Gap(cause="a damaged line", line=line, actor=self._origin.actor)]
         if self._reader:
             return gap

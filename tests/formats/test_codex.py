@@ -165,7 +165,8 @@ def test_a_patch_counts_once_and_only_if_it_applied():
         ('text(await tools.exec_command({"cmd": "a"}))', ['{"exit_code": 1, "output": "no"}'], [("a", 1, "no")]),
         ("r = await tools.exec_command({cmd: `a`}); text(r.exit_code)", ["no", "exit=1"], [("a", 1, "no\nexit=1")]),
         (
-            "const cmd = 'b'; tools.exec_command({cmd: 'a'}); // tools.exec_command({cmd: 'z'})\ntools.exec_command({cmd})",
+            "const cmd = 'b'; tools.exec_command({cmd: 'a'}); // tools.exec_command({cmd: 'z'})\n"
+            "tools.exec_command({cmd})",
             ["A", "B"],
             [("a", None, "A"), ("b", None, "B")],
         ),

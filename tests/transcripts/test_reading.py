@@ -157,7 +157,7 @@ def huge_file(path):
 
 
 def bomb(path):
-    path.write_bytes(gzip.compress(ASK + b" " * 32 * limits.MIB + b"\n") * 65)
+    path.write_bytes(gzip.compress(ASK + b" " * 32 * limits.MIB + b"\n") * 100)
 
 
 def endless_line(path):
@@ -179,3 +179,7 @@ def test_what_is_too_large_is_refused_under_a_memory_cap(make, cause, tmp_path):
     done = subprocess.run([sys.executable, "-P", "-c", program, path], capture_output=True, text=True)
     assert done.stdout == ""
     assert "ClaimcheckError" in done.stderr.splitlines()[-1] and cause in done.stderr.splitlines()[-1]
+
+
+def test_a_run_of_damaged_lines_is_one_gap():
+    assert kinds(events_from_bytes(ASK + b"noise\n" * 3 + ANSWER)) == [ev.Prompt, ev.Gap, ev.Message]
