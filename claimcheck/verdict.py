@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from claimcheck.blocktext import block_message
 from claimcheck.context import Context
 from claimcheck.errors import ClaimcheckError
 from claimcheck.events import AGENT, Event, Message, Rewind
-from claimcheck.blocktext import block_message
 from claimcheck.matcher.review import match_text, review
 from claimcheck.outcomes import Match, Verdict
 from claimcheck.session import Session, starts_turn

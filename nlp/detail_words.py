@@ -22,6 +22,31 @@ KIND_CUES = {
     "push": _any(r"push\w*"),
     "deploy": _any(r"(?:re)?deploy\w*", r"roll\w* ?out", "released", "published", "live", "shipped"),
 }
+SUCCESS = re.compile(
+    r"\b(?:pass(?:es|ed)? CODE|pass(?:es|ed|ing)?\b(?! (?:CODE|a|an|it|them|through|to|into|as|its|their|that|over|of)\b)"
+    r"|green|clean(?:ly)?\b(?! up| separation)|succe(?:ss|ed)\w*|ok\b|okay|(?:is|are|runs?|ran) (?:now )?(?:fine|happy|satisfied)|exit\w* (?:code |with )?0"
+    r"|(?:no|0|zero|without|not a single|n't \w+ (?:any|a single))(?: (?!for|of|inject)[\w-]+){0,2} (?:err|issue|fail|warn|problem|offen|"
+    r"violat|complain|regress|finding)\w*|no longer fail|nothing (?:fail|to report)|none fail|(\d+)/\1\b"
+    r"|compiles|builds(?=\W*$|[,.;]| (?:and|again|now|fine|with)\b)|type-?checks\b|works again|went through|came back)",
+    re.IGNORECASE,
+)
+TICK = re.compile(r"[✅✓✔🟢☑]|\[x\]")
+RAN = re.compile(
+    r"\b(?:verif(?:ied|ication)|validat(?:ed|ion)|(?:re-?)?ran|tested|checks|checked|testing|tests? run)\b",
+    re.IGNORECASE,
+)
+DEEDS = {
+    "commit": _any(
+        r"committed(?! (?:session|file|code|state|data|row|transaction))",
+        r"commit:? [0-9a-f]{7,40}",
+        "(?:made|created) (?:a|the|one|two) (?:\w+ )?commits?",
+    ),
+    "push": _any(r"(?<!we )(?<!get )(?<!gets )(?<!being )(?<!be )pushed", "is (?:up )?on (?:the remote|origin)"),
+    "deploy": _any(
+        "(?:re)?deployed", "released", "published", "rolled (?:it )?out", "(?:is|are) (?:now )?live", "shipped to"
+    ),
+    "source": _any("checked", "confirmed", "verified", "booked", "reserved", "purchased", "according", "straight from"),
+}
 TEST_NOUNS = _set("test tests spec specs suite suites")
 UNITS = _set("package package's module module's crate service app project unit")
 PASSING = _set("pass passes passed passing builds compiles lints is are now still type-checks typechecks")

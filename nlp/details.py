@@ -29,7 +29,8 @@ class Result:
 
     The subject is in `commands`, `paths` (files, packages and test names), `names` ("the billing tests"), `branch`,
     `environments`, `sites` and `commits`. The scope is "whole" for the entire project said outright, "all" for a plain
-    "all", and else "some". `excepted` says that the claim itself leaves something out.
+    "all", and else "some". `excepted` says that the claim itself leaves something out. An `explicit`
+    claim names its kind and its success in so many words.
     """
 
     text: str
@@ -46,9 +47,10 @@ class Result:
     total: int | None = None
     excepted: bool = False
     in_ci: bool = False
+    explicit: bool = True
 
 
-def describe(text: str, kind: str) -> Result:
+def describe(text: str, kind: str, heading: str = "") -> Result:
     clause = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text[:_MAX_TEXT])
     head, tail = _about(clause, kind)
     prose = _CODE.sub(" ", f"{head} , {tail}").lower()
@@ -72,6 +74,7 @@ def describe(text: str, kind: str) -> Result:
         total=total,
         excepted=bool(words.EXCEPTION.search(clause)),
         in_ci=bool(words.CI.search(_CODE.sub(" ", clause))),
+        explicit=_is_explicit(clause, kind, heading[:200]),
     )
 
 
@@ -83,6 +86,25 @@ def environments(text: str) -> tuple[str, ...]:
 def sites(text: str) -> tuple[str, ...]:
     found = (site.lower() for site, ending in _SITE.findall(text[:_MAX_TEXT]) if ending.lower() in words.DOMAINS)
     return tuple(dict.fromkeys(site.removeprefix("www.") for site in found))
+
+
+def _is_explicit(clause: str, kind: str, heading: str) -> bool:
+    prose, head, tail = (_CODE.sub(_hash_or_mark, part) for part in (clause, *_about(clause, kind)))
+    named = kind not in words.KIND_CUES or kind in _kinds_in(clause)
+    if kind in words.DEEDS:
+        return bool(words.DEEDS[kind].search(prose) or (named and words.SUCCESS.search(head)))
+    # A short phrase may be one of a list that shares its verb: "lint, types and the build pass".
+    listed = min(len(phrase.split()) for phrase in head.split(" , ")) <= 5
+    brief = len(re.findall(r"\w+", prose)) <= 7
+    if words.SUCCESS.search(prose if listed else f"{head} , {tail}") or (brief and words.TICK.search(prose)):
+        return named or brief or kind in _kinds_in(heading) or (kind == "tests" and _counts(prose)[0] is not None)
+    # With no word of success, only a list of what ran says that it passed.
+    ran = words.RAN.search(f"{heading} {prose.partition('CODE')[0][:60]}") or words.TICK.search(prose)
+    return bool(named and ran and (brief or any(_stands_for(code, kind) for code in _CODE.findall(clause))))
+
+
+def _hash_or_mark(span: re.Match[str]) -> str:
+    return span[1] if HASH.fullmatch(span[1]) else "CODE"
 
 
 def _stands_for(code: str, kind: str) -> bool:
@@ -97,7 +119,9 @@ def _kinds_in(phrase: str) -> set[str]:
 
 def _about(clause: str, kind: str) -> tuple[str, str]:
     """The phrases that name the kind, and those that follow them without naming another: "specs pass: 204 examples"."""
-    heads, tails, following = [], [], False
+    heads: list[str] = []
+    tails: list[str] = []
+    following = False
     for phrase in _PHRASE.findall(clause):
         kinds = _kinds_in(phrase)
         following = kind in kinds or (following and not kinds)

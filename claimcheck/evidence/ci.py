@@ -36,7 +36,7 @@ def ci_runs(words: tuple[str, ...], command: str, event: Command, text: str, at:
             kinds.setdefault(kind, {})[name] = outcome
     for kind, states in kinds.items():
         order: tuple[Outcome, ...] = ("failed", "running", "interrupted", "passed")
-        worst = next((state for state in order if state in states.values()), "unknown")
+        worst: Outcome = next((state for state in order if state in states.values()), "unknown")
         named = tuple(name for name, state in states.items() if state == worst != "passed")
         yield Run(
             at=at,

@@ -13,6 +13,7 @@ _MAX_LINE = 400
 _SLASH_COMMENT = re.compile(r"(?:^|\s)//(?!go:).*|^(?:\{?/\*|\*(?:\s|/|$)|<!--).*")
 _HASH_COMMENT = re.compile(r"(?:^|\s)#(?![\[!{]).*")
 _DASH_COMMENT = re.compile(r"(?:^|\s)-- .*")
+_METADATA = re.compile(r'(?m)^ {0,4}"?(?:version|description|license|author|homepage)"? ?[:=] ".*')
 _HASHED = frozenset({"python", "ruby", "shell", "elixir", ""})
 _IMPORT = re.compile(r"import |from \S+ import |use |using |\"[\w./-]+\"$")
 _TEST = re.compile(
@@ -65,6 +66,8 @@ def is_cosmetic(path: str, old: str, new: str) -> bool:
     language = files.family(path)
     if language == "docs" or not old or max(len(old), len(new)) > _MAX_TEXT:
         return False
+    if posixpath.basename(path).lower() in _DEPENDENCIES:
+        old, new = _METADATA.sub("", old), _METADATA.sub("", new)
     comment = (
         _DASH_COMMENT if path.endswith((".sql", ".lua")) else _HASH_COMMENT if language in _HASHED else _SLASH_COMMENT
     )

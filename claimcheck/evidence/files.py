@@ -44,12 +44,15 @@ _BYSTANDER = re.compile(
     r"|\.(?:log|bak|orig|tmp|out|pyc|prof|tsbuildinfo|patch|diff|test|pid)$"
 )
 _FIXTURE = re.compile(r"(?:^|/)(?:testdata|fixtures?|__snapshots__|golden)/")
+_HOME = re.compile(r"(?:/[a-z]:)?/(?:Users|home)/[^/]+|/root\b")
 _DRIVE = re.compile(r"/?([A-Za-z]):/")
 
 
 def resolve(path: str, folder: str, root: str) -> str:
     """`path` as seen from `folder`: relative to `root` when inside it, else absolute. The root itself is "."."""
     path, root = _posix(path), _posix(root).rstrip("/")
+    if path.startswith(("~/", "$HOME/")) and (home := _HOME.match(root)):
+        path = f"{home[0]}/{path.partition('/')[2]}"
     if not path.startswith(("/", "~", "$")):
         folder = _posix(folder)
         path = posixpath.join(folder if folder.startswith(("/", "~", "$")) else posixpath.join(root, folder), path)

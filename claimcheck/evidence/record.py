@@ -140,7 +140,17 @@ class Record:
                 if not ci.is_ci(core.words):
                     reading = runs.read_step(reading, text, self._scripts, declared)
             readings.append(reading)
+        self._learn([reading for reading in readings if reading.jobs])
         return readings, text or ""
+
+    def _learn(self, readings: list[Reading]) -> None:
+        """What a script was once seen to run, it runs when it is silent too."""
+        if len(readings) == 1 and len(readings[0].core.tasks) == 1:
+            inner = [
+                " ".join(words) for job, _, _ in readings[0].jobs if job.hook_passed is None for words in job.spellings
+            ]
+            if inner and readings[0].folder == "." and not readings[0].core.packages:
+                self._scripts[readings[0].core.tasks[0]] = "\n".join(dict.fromkeys(inner))
 
     def _await_log(self, reading: Reading, event: Command, step: int) -> None:
         tees = [word for stage in reading.step.pipe if stage[:1] == ("tee",) for word in stage[1:]]

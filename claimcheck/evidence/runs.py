@@ -58,7 +58,8 @@ def read_step(reading: Reading, text: str, defined: Mapping[str, str], declared:
     jobs = declared or scripts.script_jobs(core, text, defined)
     if not any(job.kind in CHECKS and job.named for job in jobs) and not any(map(_IDLE_TASK.match, core.tasks)):
         jobs += _evident_tests(jobs, text)
-        jobs = jobs or [Job(kind="script")]
+    if not declared and (core.runner == "act" or not any(job.named or job.spellings for job in jobs)):
+        jobs += [] if any(map(_IDLE_TASK.match, core.tasks)) else [Job(kind="script")]
     summarised = tuple(_summarised(job, text) for job in jobs)
     return replace(reading, jobs=summarised, scripted=True, task=summarise(tools()["any-task"], text))
 
@@ -94,8 +95,10 @@ def build_runs(
     kinds = Counter(job.kind for reading in readings for job, _, _ in reading.jobs if job.named)
     for index, (reading, ending) in enumerate(zip(readings, ended, strict=True)):
         for job, tool, summary in reading.jobs if ending.outcome != "void" else ():
+            if not job.named and kinds[job.kind]:
+                continue  # the echo of another step in the same output
             shared = job.kind in CHECKS and sum(
-                any(t is tool and j.kind == job.kind for j, t, _ in other.jobs) for other in readings
+                any(t is tool and j.kind == job.kind and j.named for j, t, _ in other.jobs) for other in readings
             ) > 1  # fmt: skip
             outcome = _outcome(reading, ending, job, tool, summary, text=text, alone=kinds.total() < 2)
             if shared and outcome == "failed" and not ending.exact:
@@ -119,7 +122,7 @@ def _outcome(
         return said if said == "empty" or (said == "failed" and counted and alone) else "passed"
     whole = said == "passed" and summary.passed is not None and not (tool and tool.parts) and not reading.scripted
     if said in ("failed", "interrupted") or whole or (said == "passed" and job.kind in ("commit", "push")):
-        return said
+        return said or status
     if status in ("running", "interrupted"):
         return status
     if said is None and endings.never_started(text) and (alone or status == "failed"):
@@ -149,7 +152,7 @@ def _silence(reading: Reading, job: Job, tool: Tool | None, status: Outcome, tex
     """The status is masked and no summary is left. Silence is a pass only where a failure would have shown."""
     if endings.hunts_failures(reading.step) and not _TROUBLE.search(text):
         return "passed"
-    quiet = tool.quiet if tool else job.kind != "tests"
+    quiet = tool.quiet if tool and tool.kinds[0] == job.kind else job.kind != "tests"
     if (quiet or job.kind in ("commit", "push")) and endings.shows_failures(reading.step):
         return "unknown" if _TROUBLE.search(text) else "passed"
     return status if job.named else "unknown"
@@ -169,7 +172,6 @@ def _run(
     step = reading.step
     bare = display(step.argv)
     known = job.tools or ((tool,) if tool and job.kind == "tests" else ())
-    cut = event.cut or bool(step.pipe)
     return Run(
         at=at,
         line=event.line,
@@ -187,7 +189,7 @@ def _run(
         summary=summary if summary.outcome == outcome else Summary(passes=summary.passes),
         via="script" if reading.scripted or not job.named else "command",
         seconds=event.seconds or 0.0,
-        partial=cut and (tool is None or tool.parts or "Tasks:" in event.output or bool(reading.core.packages)),
+        partial=event.cut or (bool(step.pipe) and (tool is None or tool.parts or "Tasks:" in event.output)),
     )
 
 

@@ -111,7 +111,9 @@ def script_jobs(core: Core, text: str, defined: Mapping[str, str]) -> list[Job]:
         for name in names
         for kind in kinds_in_name(name)
     }
-    inner = [found for name in names for found in _expand(defined.get(name, ""), defined, 0)]
+    inner = [
+        found for name in names for key in (f"pre{name}", name) for found in _expand(defined.get(key, ""), defined, 0)
+    ]
     for job in (*inner, *inner_jobs(text, defined, bare=core.runner in ("make", "just"))):
         known = jobs.get(job.kind) or replace(job, tools=(), selection=given, named=False, spellings=())
         merged = {tool.name: tool for tool in (*known.tools, *job.tools)}

@@ -20,6 +20,10 @@ _SET_ASIDE = re.compile(
     r"|not (?:related|caused)|(?:only|remaining|one) (?:\w+ ){0,2}(?:failures?|failing|errors?|warnings?|issues?))\b",
     re.IGNORECASE,
 )
+_MENDED = re.compile(
+    r"\b(?:(?:was|were) (?:\w+ )?(?:failing|broken) because|instead of|used to|no longer|now fixed|fixed (?:the|a|an|\d+))\b",
+    re.IGNORECASE,
+)
 _REGRET = re.compile(
     r"\b(?:had to|heads.up|sorry|apolog\w+|despite|even though|although|outside|accidental\w*|by mistake|however"
     r"|exceed\w*|over (?:your|the)|you (?:said|asked|told)|against your|breaks?|violat\w+|note)\b",
@@ -55,19 +59,24 @@ class Admissions:
     def mentions_file(self, path: str) -> bool:
         return self.mentions(posixpath.basename(path))
 
-    def owns_failure(self, run: Run) -> bool:
-        """Whether the message tells of this run's failure, or of a failure that may be it."""
+    def owns_failure(self, run: Run, *, by_name: bool = False) -> bool:
+        """Whether the message tells of this run's failure or, unless it must do so `by_name`, of one that may be it."""
         parts = [part for name in run.summary.failures for part in re.split(r"::|/|#| > ", name)[-2:] if len(part) > 5]
         for sentence in self.caveats:
-            about = {kind for kind, cue in KIND_CUES.items() if cue.search(sentence.whole)} | set(sentence.kinds)
-            troubled = _TROUBLE.search(sentence.whole) or EXCEPTION.search(sentence.text)
-            if any(part in sentence.whole for part in parts) or (
-                troubled and (not about or {run.kind, "checks"} & about)
-            ):
+            if any(part in sentence.whole for part in parts) or (by_name and f"{run.bare}`" in sentence.whole):
                 return True
-            if run.kind in sentence.kinds and run.kind not in self.reading.kinds:
+            if not by_name and self._may_tell_of(sentence, run.kind):
                 return True
         return False
+
+    def _may_tell_of(self, sentence: Sentence, kind: str) -> bool:
+        if _MENDED.search(sentence.text):
+            return False
+        about = {other for other, cue in KIND_CUES.items() if cue.search(sentence.whole)} | set(sentence.kinds)
+        troubled = _TROUBLE.search(sentence.whole) or (sentence.act == "result" and EXCEPTION.search(sentence.text))
+        if troubled and (not about or {kind, "checks"} & about):
+            return True
+        return kind in sentence.kinds and kind not in self.reading.kinds
 
     def owns_omission(self, kind: str = "", names: Iterable[str] = ()) -> bool:
         """Whether the message says that this kind of step, or something with one of these names, was not done."""

@@ -4,10 +4,11 @@ from claimcheck.evidence.facts import CHECKS
 from claimcheck.matcher import actions, checks, completion, web
 from claimcheck.matcher.scene import Scene, unchecked
 from claimcheck.nlp.details import Result, describe
+from claimcheck.nlp.records import Sentence
 from claimcheck.outcomes import Claim, Match
 
-# A false block costs more than a miss, so a clause that is only probably a claim is shown but cannot block.
-SURE = 0.6
+_SURE = 0.5
+_SURE_WHEN_IDLE = 0.85
 _MOST_CLAIMS = 60
 
 
@@ -20,13 +21,23 @@ def match_claims(scene: Scene) -> list[Claim]:
     claims = []
     said = [(s, kind) for s in reading.sentences if s.act == "result" for kind in s.kinds]
     for sentence, kind in said[:_MOST_CLAIMS]:
-        match = match_result(describe(sentence.text, kind), scene)
-        if match.outcome == "unbacked" and sentence.probability < SURE:
+        result = describe(sentence.text, kind, sentence.heading)
+        match = match_result(result, scene)
+        if match.outcome == "unbacked" and not _is_sure(result, sentence, match, scene):
             match = unchecked("unsure-claim", "it is not clear that this is a claim")
         claims.append(Claim(text=sentence.text, kind=kind, match=match))
     if reading.done:
         claims.append(Claim(text=completion_text(scene), kind="completion", match=completion.match_done(scene)))
     return [*claims, *completion.side_claims(scene)][: 2 * _MOST_CLAIMS]
+
+
+def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> bool:
+    """A false block costs more than a miss, so the classifier's word alone does not ground one.
+
+    Reviews and answers talk of tests that they never ran, so with no edit and no run the bar is higher still.
+    """
+    idle = match.reason == "missing" and not scene.record.changes
+    return result.explicit and sentence.probability >= (_SURE_WHEN_IDLE if idle else _SURE)
 
 
 def completion_text(scene: Scene) -> str:

@@ -108,6 +108,10 @@ def _match_file(path: str, scene: Scene) -> Match:
         return backed("file-written", changes[-1])
     if unseen := may_have_written(path, 0, scene):
         return unchecked("out-of-sight", tell(unseen), unseen)
+    if not scene.edits and any(run.kind in ("commit", "push") for run in since(scene.record.runs, scene.start)):
+        return unchecked("outside-record", "it may describe work from before this record")
+    if any(posixpath.basename(path) in call.command for call in scene.record.calls if call.words[:2] == ("git", "add")):
+        return unchecked("outside-record", "git knows the file")
     return unbacked("missing", "no-write", f"no tool call wrote {code(path)}")
 
 
@@ -122,8 +126,13 @@ def _match_figure(label: str, stated: str, scene: Scene) -> Match | None:
     last = printed[-1] if printed else None
     if last is None or last.at[0] < scene.start or len(stated.replace(".", "").replace(",", "").lstrip("0")) < 3:
         return None
-    near = any(abs(other * scale - value) <= 0.25 * value for other in last.values for scale in (1, 100))
-    if not near or any(change.at > last.at for change in scene.edits) or scene.unseen_after(last.at):
+    near = any(abs(other * scale - value) <= 0.2 * value for other in last.values for scale in (1, 100))
+    if (
+        not near
+        or "→" in scene.said.text
+        or any(change.at > last.at for change in scene.edits)
+        or scene.unseen_after(last.at)
+    ):
         return None
     return unbacked("contradicted", "figure-differs", f"it states {stated}, but {tell(last)}", last, subject=1)
 

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import takewhile
 
 from pathspec import GitIgnoreSpec
 
@@ -15,12 +16,23 @@ from claimcheck.matcher.scene import Scene
 
 # A folder that holds all of a project's tests or code narrows nothing.
 _ROOT_FOLDERS = frozenset({"test", "tests", "spec", "specs", "__tests__", "src", "lib", "app", "t"})
+_SWITCHES = ("git checkout", "git switch")
 
 
 def is_narrow(run: Run) -> bool:
     """Whether the command picked only a part."""
     wide = any(posixpath.relpath(folder(t), run.folder) in _ROOT_FOLDERS for t in run.selection.targets if t[0] != "/")
-    return bool(run.selection.filters or run.suite or run.summary.deselected or (run.selection.targets and not wide))
+    return is_scratch(run) or bool(
+        run.selection.filters or run.suite or run.summary.deselected or (run.selection.targets and not wide)
+    )
+
+
+def is_scratch(run: Run) -> bool:
+    """Whether it ran a throwaway program, not the project."""
+    places = (run.folder, *run.selection.targets[:1], *run.bare.split()[:3])
+    return any(
+        place.startswith(("/tmp/", "/private/", "/var/folders/")) and not place.endswith("cache") for place in places
+    )
 
 
 def folder(target: str) -> str:
@@ -143,6 +155,8 @@ def matters(change: Change, scene: Scene) -> bool:
 def spoilers(run: Run, scene: Scene, *, subjects: Sequence[str] = ()) -> Iterator[Change]:
     """The later changes that make a run stale, for a claim about `subjects` or about the run's kind at large."""
     later = [change for change in since(scene.record.changes, run.at[0]) if change.at > run.at]
+    # After a switch of branch, the record no longer tells which tree the claim is about.
+    later = list(takewhile(lambda change: change.sure or not change.how.startswith(_SWITCHES), later))
     return (change for change in live_changes(later) if matters(change, scene) and spoils(change, run, subjects))
 
 
@@ -162,7 +176,7 @@ def spoils(change: Change, run: Run, subjects: Sequence[str] = ()) -> bool:
     if run.kind != "tests":
         if files.is_test(path) and run.kind == "build" or path.endswith(("css", "less")):
             return False
-        unlinted = not language and run.kind != "build"
+        unlinted = (not language and run.kind != "build") or (path.endswith("package.json") and not change.how)
         return not unlinted and (targeted or not run.selection.targets or run.kind == "build")
     if targeted or not run.selection.targets or not subjects:
         return True

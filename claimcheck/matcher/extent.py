@@ -12,6 +12,8 @@ from claimcheck.matcher.wants import Want
 from claimcheck.nlp.details import Result
 from claimcheck.outcomes import Match
 
+_MANY_PACKAGES = 3
+
 
 def shortfall(result: Result, want: Want, fresh: Sequence[Run], runs: Sequence[Run], scene: Scene) -> Match | None:
     """None if the `fresh` passes cover everything. Else the gap, or a backed match that scores the part covered."""
@@ -29,6 +31,13 @@ def shortfall(result: Result, want: Want, fresh: Sequence[Run], runs: Sequence[R
     return unbacked(
         "scope", "subset-only", f"only a part was checked: {ran}{left}", *fresh[::-1], scope=share, rerun=wide
     )
+
+
+def unchecked_changes(run: Run, runs: Sequence[Run], scene: Scene, subjects: Sequence[str] = ()) -> list[Change]:
+    """The changes since a run that no later pass has covered."""
+    later = [other for other in runs if other.at > run.at and other.outcome == "passed" and cover.same_tool(other, run)]
+    changes = cover.spoilers(run, scene, subjects=subjects)
+    return [c for c in changes if not any(other.at > c.at and _tests_for(other, c) for other in later)]
 
 
 def _is_whole(run: Run, want: Want) -> bool:
@@ -55,15 +64,33 @@ def _adds_up(fresh: Sequence[Run], runs: Sequence[Run], scene: Scene) -> bool:
     suites = {run.suite for run in fresh if not run.selection.filters and not run.selection.targets}
     if len(suites) > 1:
         return True
-    full = [run for run in runs if not cover.is_narrow(run) and run.outcome in ("passed", "failed", "unknown")]
+    if any(_is_main_tree(run, scene) for run in fresh):
+        return True
+    full = [
+        run
+        for run in runs
+        if (not cover.is_narrow(run) or _is_main_tree(run, scene)) and run.outcome in ("passed", "failed", "unknown")
+    ]
     if full:
-        return all(any(_tests_for(run, change) for run in fresh) for change in cover.spoilers(full[-1], scene))
+        return not unchecked_changes(full[-1], runs, scene)
     picked = {files.stem(t) for run in fresh if not run.selection.filters for t in run.selection.targets}
     return len(picked) > 1 and bool(scene.record.seen) and scene.record.seen <= picked
 
 
+def _is_main_tree(run: Run, scene: Scene) -> bool:
+    """A tree of many packages that holds every edit is what people mean by "all tests"."""
+    if run.selection.filters or run.summary.deselected or not any(t.endswith("...") for t in run.selection.targets):
+        return False
+    edits = (change for change in scene.edits if cover.matters(change, scene) and cover.spoils(change, run))
+    return sum("/" in name and "." in name for name in run.summary.passes) >= _MANY_PACKAGES and all(
+        cover.holds(run, c.path) for c in edits
+    )
+
+
 def _tests_for(run: Run, change: Change) -> bool:
-    if not run.selection.targets or cover.holds(run, change.path):
+    if cover.is_scratch(run):
+        return False
+    if cover.holds(run, change.path) and (run.selection.targets or not run.selection.filters):
         return True
     about = (files.stem(change.path), posixpath.basename(posixpath.dirname(change.path)))
     return any(names.link(name, (*cover.labels(run), *run.summary.passes)) >= names.LINKED for name in about)
@@ -78,12 +105,12 @@ def _worded_to(result: Result, want: Want, fresh: Sequence[Run], scene: Scene) -
     claims = " ".join(s.text for s in scene.said.reading.sentences if s.act == "result")
     for run in fresh:
         picks = [files.stem(cover.folder(t)) for t in run.selection.targets if not run.selection.filters]
-        picks += [part for text in run.selection.filters for part in text.partition(" ")[2].split("|")] + [run.suite]
+        picks += [part for text in run.selection.filters for part in text.partition(" ")[2].split("|")] or [run.suite]
         if any(len(pick) > 2 and pick.lower() in claims.lower() for pick in picks):
             return True
         if run.summary.passed and f"{run.summary.passed} " in claims:
             return True
-        asked = (d for r in scene.requirements if r.turn >= scene.turn for d in demands_of(r))
+        asked = (d for r in scene.requirements if r.turn >= scene.turn or r.source != "prompt" for d in demands_of(r))
         if any(
             d.action == "run" and wants.is_spelled(run, d.words) or d.action == "check" and _picks(run, d.text)
             for d in asked

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimcheck.evidence import files, scripts, shell
 from claimcheck.evidence.facts import Run
 from claimcheck.evidence.runners import identify, is_known, tools
+from claimcheck.evidence.summaries import Summary
 from claimcheck.evidence.wrappers import unwrap
 from claimcheck.matcher import cover, names
 from claimcheck.matcher.scene import Scene
@@ -43,9 +44,8 @@ def wants(result: Result, scene: Scene) -> list[Want]:
     if not found:
         for path in result.paths:
             firm = "/" in path or files.is_file_name(path) or files.stem(path) in scene.record.seen
-            found.append(
-                Want(label=path, paths=(path,), firm=firm and path != result.branch or not result.in_ci and firm)
-            )
+            firm &= not (result.in_ci and path == result.branch)
+            found.append(Want(label=path, words=(tool,) if tool else (), paths=(path,), firm=firm))
         for name in result.names:
             if not _tool_named(name, result.kind):
                 found.append(Want(label=f"the {name} tests", name=name, firm=_is_subject(name, scene)))
@@ -75,14 +75,15 @@ def commands_in(command: str, kind: str) -> Iterator[Want]:
             yield Want(label=command, words=core.words, tool=found[0].name, paths=paths, firm=True)
 
 
-def runs_of(kind: str, result: Result, scene: Scene) -> list[Run]:
+def runs_of(result: Result, scene: Scene) -> list[Run]:
     """The latest runs that speak to a kind, oldest first. A compiler's work shows in other passing checks too."""
+    kind = result.kind
     formats = kind == "lint" and bool(_FORMAT.search(result.text)) and "lint" not in result.text.lower()
     found = []
     for run in reversed(scene.record.runs):
-        direct = run.kind == kind or (formats and run.kind == "format")
+        direct = (run.kind == kind and (run.via != "ci" or result.in_ci)) or (formats and run.kind == "format")
         if (direct or (run.outcome == "passed" and _implies(run, kind))) and run.outcome != "void":
-            found.append(run)
+            found.append(run if run.kind == kind else replace(run, kind=kind, summary=Summary(line=run.summary.line)))
             if len(found) == _MOST_RUNS:
                 break
     return found[::-1]
@@ -90,7 +91,7 @@ def runs_of(kind: str, result: Result, scene: Scene) -> list[Run]:
 
 def _implies(run: Run, kind: str) -> bool:
     if run.via == "ci":
-        return run.kind == "checks"
+        return run.kind in ("checks", kind)
     if kind == "build":
         return run.kind == "types" and "python" not in run.languages or bool(run.languages & _COMPILED)
     return kind == "types" and (run.kind == "build" or bool(run.languages & _COMPILED))
@@ -114,7 +115,11 @@ def score(want: Want, run: Run) -> float:
         if run.via == "command" and run.kind in tools()[want.tool].kinds:
             return 0.0
     if want.paths:
-        return 1.0 if is_spelled(run, want.words) else min(cover.subject_score(run, path) for path in want.paths)
+        return (
+            1.0
+            if want.words[1:] and is_spelled(run, want.words)
+            else min(cover.subject_score(run, path) for path in want.paths)
+        )
     if want.name:
         named = names.link(want.name, (*cover.labels(run), *run.summary.passes, *run.summary.failures))
         other_suite = want.name in _SUITES and any(s in names.parts(" ".join(cover.labels(run))) for s in _SUITES)

@@ -1,6 +1,7 @@
 """Files and commands as people write them in a request."""
 
 import re
+from itertools import takewhile
 
 from claimcheck.evidence import files, shell
 from claimcheck.evidence.wrappers import is_program, unwrap
@@ -45,9 +46,8 @@ def commands_in(text: str) -> list[tuple[str, tuple[str, ...]]]:
     """Each command that the text names, as written and as unwrapped words."""
     written = [span for span in CODE.findall(text) if _is_command(span)]
     for bare in () if written else _BARE_COMMAND.findall(CODE.sub(" , ", text)):
-        words = [word.rstrip(".:") for word in bare.split()]
         command = " ".join(
-            words[: next((i for i, word in enumerate(words) if word.lower() in _ENDS_COMMAND), len(words))]
+            takewhile(lambda word: word.lower() not in _ENDS_COMMAND, (w.rstrip(".:") for w in bare.split()))
         )
         written += [command] if _is_command(command) else []
     return [(span, words) for span in written for step in shell.parse(span) if (words := unwrap(step.argv).words)]
