@@ -1,0 +1,118 @@
+"""The checklist of a session, as text and as JSON."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import PureWindowsPath
+
+from claimcheck.masking import excerpt, printable
+from claimcheck.recap import Adopted, Check, Entry, Recap, recap
+from claimcheck.session import Session
+
+VERSION = 1
+MARKS = {"violated": "!", "open": " ", "waiting": "~", "deferred": "~", "not_checked": "?", "met": "x"}
+CONTROLS = "In the conversation, `claimcheck confirm ID`, `defer ID` or `drop ID` settles a requirement."
+_WIDTH = 400
+_EXPLAINED = ("open", "violated", "waiting")
+
+
+def status_text(session: Session) -> str:
+    """What needs attention comes first, because a host shows only the start of a long answer."""
+    state = recap(session)
+    active = [entry for status in MARKS for entry in state.entries if entry.status == status]
+    counts = Counter(entry.status for entry in active)
+    tally = ", ".join(f"{count} {_words(status)}" for status, count in counts.items())
+    parts = [
+        f"Turn {state.turn}: {tally or 'no active requirements'}.",
+        _section("Conflicts", _conflicts(state)),
+        _section("Contracts", (line for contract in state.contracts for line in _contract(contract))),
+        _section("Requirements", (line for entry in active for line in _active(entry))),
+        _section("Facts and decisions", (_line(note.text) for note in state.notes)),
+        _section("Open plan steps", (f"{_line(step.text)} ({_line(step.source)})" for step in state.steps)),
+        _section("Last checks", map(_check, state.checks)),
+        _section("Files changed", map(_line, state.changed)),
+        _section("No longer active", (_retired(entry) for entry in state.entries if not entry.active)),
+        CONTROLS if active else "",
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def status_json(session: Session) -> object:
+    state = recap(session)
+    return _printable(
+        {
+            "version": VERSION,
+            "turn": state.turn,
+            "requirements": [_entry_json(entry) for entry in state.entries],
+            "conflicts": [asdict(conflict) for conflict in state.conflicts],
+            "contracts": [asdict(contract) for contract in state.contracts],
+            "notes": [{"text": note.text, "line": note.line} for note in state.notes],
+            "steps": [asdict(step) for step in state.steps],
+            "checks": [asdict(check) for check in state.checks],
+            "changed": state.changed,
+        }
+    )
+
+
+def _entry_json(entry: Entry) -> dict[str, object]:
+    names = ("id", "text", "sort", "source", "line", "lead", "folder", "exceptions", "replaces", "replaced_by")
+    fields = {name: getattr(entry.requirement, name) for name in names}
+    return fields | {"active": entry.active, "status": entry.status, "detail": entry.detail}
+
+
+def _printable(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _printable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_printable(item) for item in value]
+    return printable(value) if isinstance(value, str) else value
+
+
+def _section(heading: str, lines: Iterable[str]) -> str:
+    body = "".join(f"\n  {line}" for line in lines)
+    return heading + body if body else ""
+
+
+def _active(entry: Entry) -> Iterator[str]:
+    requirement = entry.requirement
+    lead = f"{_line(requirement.lead)} " if requirement.lead.endswith(":") else ""
+    source = "" if requirement.source == "prompt" else f", {_line(PureWindowsPath(requirement.source).name)}"
+    about = f"{_words(entry.status)}; {requirement.sort}{source}"
+    yield f"[{MARKS[entry.status]}] {requirement.id} {lead}{_line(requirement.text)}  ({about})"
+    yield from (f"      except: {_line(exception)}" for exception in requirement.exceptions)
+    if entry.status in _EXPLAINED and entry.detail:
+        yield f"      {excerpt(entry.detail, _WIDTH)}"
+
+
+def _retired(entry: Entry) -> str:
+    requirement = entry.requirement
+    fate = f"replaced by {requirement.replaced_by}" if requirement.replaced_by else entry.status
+    return f"{requirement.id} {_line(requirement.text)}  ({fate})"
+
+
+def _conflicts(state: Recap) -> Iterator[str]:
+    for conflict in state.conflicts:
+        targets = " or ".join(conflict.candidates) or "an earlier requirement"
+        yield f'"{_line(conflict.text)}" may replace {targets}. Each stays active until you drop it.'
+
+
+def _contract(contract: Adopted) -> Iterator[str]:
+    yield _line(contract.path)
+    yield from (f"    {source.role}: {_line(source.path)}" for source in contract.sources)
+    if contract.under_review:
+        yield f"    under review, because these changed: {', '.join(map(_line, contract.under_review))}"
+        yield f"    to accept them, say `claimcheck adopt {_line(contract.path)}`"
+
+
+def _check(check: Check) -> str:
+    where = "" if check.folder == "." else f" in {_line(check.folder)}"
+    since = "; code changed since" if check.edited_since else ""
+    return f"{excerpt(check.command, _WIDTH)}{where}  ({check.outcome}{since})"
+
+
+def _line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _words(status: str) -> str:
+    return status.replace("_", " ")
