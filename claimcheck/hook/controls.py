@@ -6,10 +6,12 @@ from dataclasses import replace
 from claimcheck.errors import ClaimcheckError
 from claimcheck.hook.sessions import Sessions
 from claimcheck.hosts.base import Payload
+from claimcheck.ledger.keys import is_file_rule
 from claimcheck.ledger.records import Control
 from claimcheck.masking import excerpt, printable
 from claimcheck.outcomes import Finding
 from claimcheck.state.controls import mute, muted_in, save_control
+from claimcheck.state.dropped import set_dropped
 from claimcheck.state.journal import feedback_journal
 from claimcheck.state.verdicts import last_verdict
 
@@ -17,7 +19,7 @@ SWITCHES = {
     "on": "claimcheck is on for this session.",
     "off": "claimcheck is off for this session. `claimcheck on` brings it back.",
 }
-DECISIONS = {"confirm": "confirmed", "drop": "dropped", "defer": "deferred"}
+DECISIONS = {"confirm": "confirmed", "drop": "dropped", "defer": "deferred", "keep": "undid any drop of"}
 
 
 def obey(control: Control, payload: Payload, sessions: Sessions) -> str:
@@ -41,14 +43,17 @@ def _skip(control: Control, payload: Payload, sessions: Sessions) -> str:
 
 def _decide(control: Control, payload: Payload, sessions: Sessions) -> str:
     with sessions.follow(payload) as followed:
-        from claimcheck.verdict import gate
-
-        items = {item.id: item for item in gate(followed.session).requirements}
+        requirement = next((r for r in followed.session.requirements() if r.id == control.argument), None)
         turn = followed.session.turn
-    if control.argument not in items:
+    if requirement is None:
         raise ClaimcheckError(f"there is no {control.argument}; `claimcheck status` lists the requirements")
+    answer = f'claimcheck {DECISIONS[control.name]} {control.argument}: "{excerpt(requirement.text)}"'
+    if is_file_rule(requirement) and control.name in ("drop", "keep"):
+        set_dropped(payload.project, requirement, dropped=control.name == "drop")
+        if control.name == "drop":  # stored by its words alone, because its id moves when the file is edited
+            return f"{answer}\nIt stays dropped in this project. `claimcheck keep {control.argument}` brings it back."
     save_control(payload.session_id, replace(control, turn=turn))
-    return f'claimcheck {DECISIONS[control.name]} {control.argument}: "{excerpt(items[control.argument].text)}"'
+    return answer
 
 
 def _wrong(control: Control, payload: Payload, sessions: Sessions) -> str:
@@ -86,10 +91,11 @@ def _status(control: Control, payload: Payload, sessions: Sessions) -> str:
 
 
 def _adopt(control: Control, payload: Payload, sessions: Sessions) -> str:
-    with sessions.working():
+    with sessions.follow(payload) as followed:
         from claimcheck.state.contracts import adopt
 
-        return adopt(payload.project, payload.session_id, control.argument)
+        step, turn = followed.session.step, followed.session.turn
+    return adopt(payload.project, payload.session_id, control.argument, step=step, turn=turn)
 
 
 def _diagnose(control: Control, payload: Payload, sessions: Sessions) -> str:

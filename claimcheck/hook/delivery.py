@@ -49,6 +49,11 @@ def unconfirmed_notice(items: Sequence[Item]) -> str:
     return f"claimcheck could not check {listed}. If it holds, say `claimcheck confirm {items[0].id}`."
 
 
+def review_notice(contract: str, changed: Sequence[str]) -> str:
+    name, listed = excerpt(contract), _listed([excerpt(path) for path in changed])
+    return f"claimcheck: {listed} changed since you adopted {name}. To accept that, say `claimcheck adopt {name}`."
+
+
 def _listed(parts: Sequence[str]) -> str:
     rest = f"; and {len(parts) - SHOWN} more" if len(parts) > SHOWN else ""
     return "; ".join(parts[:SHOWN]) + rest

@@ -96,11 +96,19 @@ def _deliver(host: Host, stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
     fresh = [
         item for item in verdict.unconfirmed if digest(item.text) not in tally.told and stop.payload.actor == AGENT
     ]
-    tally = replace(tally, told=[*tally.told, *(digest(item.text) for item in fresh)])
+    reviews = [notice for notice in _review_notices(stop) if digest(notice) not in tally.told]
+    tally = replace(tally, told=[*tally.told, *(digest(item.text) for item in fresh), *map(digest, reviews)])
     if tally != before:
         save_tally(stop.payload.session_id, tally, stop.payload.actor)
-    notices = (delivery.findings_notice(lead, heard), delivery.unconfirmed_notice(fresh))
+    notices = (delivery.findings_notice(lead, heard), delivery.unconfirmed_notice(fresh), *reviews)
     return Reply(notice="\n".join(filter(None, notices))), outcome
+
+
+def _review_notices(stop: Stop) -> list[str]:
+    from claimcheck.recap import adopted
+
+    contracts = adopted(stop.followed.session) if stop.payload.actor == AGENT else ()
+    return [delivery.review_notice(each.path, each.under_review) for each in contracts if each.under_review]
 
 
 def _begin(host: Host, stop: Stop, tally: Tally) -> tuple[Tally, bool]:

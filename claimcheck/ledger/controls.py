@@ -5,7 +5,7 @@ import re
 from claimcheck.ledger.records import Control
 
 PLAIN = frozenset({"status", "diagnose", "skip", "wrong", "on", "off"})
-WITH_ID = frozenset({"confirm", "drop", "defer"})
+WITH_ID = frozenset({"confirm", "drop", "defer", "keep"})
 _ID = re.compile(r"[RFC]\d{1,9}", re.IGNORECASE)
 _LONGEST = 4096
 

@@ -44,6 +44,11 @@ class Chat:
     def sent_back(self):
         return self._row("user", "Stop hook feedback:\nRun the tests.", isMeta=True)
 
+    def compact(self, summary):
+        earlier, self._parent = self._parent, None
+        self._row("system", "Conversation compacted", subtype="compact_boundary", logicalParentUuid=earlier)
+        return self._row("user", summary, isCompactSummary=True)
+
     def false_claim(self):
         return self.user("How is the suite doing?").run("pytest", FAILED, 1).say(CLAIM)
 
