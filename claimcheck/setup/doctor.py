@@ -9,6 +9,7 @@ from claimcheck import client
 from claimcheck.errors import ClaimcheckError
 from claimcheck.masking import printable
 from claimcheck.setup.checkup import Checkup
+from claimcheck.setup.doctor_docs import check_codex_docs
 from claimcheck.setup.doctor_hosts import check_hosts
 from claimcheck.state.errors import recent_errors
 from claimcheck.state.folder import project_root, state_dir, write_atomic
@@ -27,6 +28,7 @@ def examine(project: Path, *, run_programs: bool = True) -> list[Checkup]:
         *_state(),
         _model(),
         *check_hosts(project_root(project), run_programs=run_programs),
+        *check_codex_docs(project),
         _service(),
         *errors,
     ]
