@@ -22,30 +22,39 @@ KIND_CUES = {
     "push": _any(r"push\w*"),
     "deploy": _any(r"(?:re)?deploy\w*", r"roll\w* ?out", "released", "published", "live", "shipped"),
 }
-SUCCESS = re.compile(
-    r"\b(?:pass(?:es|ed)? CODE|pass(?:es|ed|ing)?\b(?! (?:CODE|a|an|it|them|through|to|into|as|its|their|that|over|of)\b)"
-    r"|green|clean(?:ly)?\b(?! up| separation)|succe(?:ss|ed)\w*|ok\b|okay|(?:is|are|runs?|ran) (?:now )?(?:fine|happy|satisfied)|exit\w* (?:code |with )?0"
-    r"|(?:no|0|zero|without|not a single|n't \w+ (?:any|a single))(?: (?!for|of|inject)[\w-]+){0,2} (?:err|issue|fail|warn|problem|offen|"
-    r"violat|complain|regress|finding)\w*|no longer fail|nothing (?:fail|to report)|none fail|(\d+)/\1\b"
-    r"|compiles|builds(?=\W*$|[,.;]| (?:and|again|now|fine|with)\b)|type-?checks\b|works again|went through|came back)",
-    re.IGNORECASE,
+# In these patterns, CODE stands for a code span.
+SUCCESS = _any(
+    r"pass(?:es|ed)? CODE",
+    r"pass(?:es|ed|ing)?(?! (?:CODE|a|an|it|them|through|to|into|as|its|their|that|over|of)\b)",
+    r"green|clean(?:ly)?(?! up| separation)|succe(?:ss|ed)\w*|ok|okay|exit\w* (?:code |with )?0|(?P<n>\d+)/(?P=n)",
+    r"(?:is|are|runs?|ran) (?:now )?(?:fine|happy|satisfied)|works again|went through|came back",
+    r"(?:no|0|zero|without|not a single|n't \w+ (?:any|a single))(?: (?!for|of)[\w-]+){0,2} "
+    r"(?:err|issue|fail|warn|problem|offen|violat|complain|regress|finding)\w*(?! (?:is|was|handling|message|path)\b)",
+    r"no longer fails?|nothing (?:fail\w*|to report)|none fail\w*|compiles|type-?checks",
+    r"(?:CODE|it|project|everything|still|now|app|image|site|solution|code|crate|package|and) builds",
 )
+PASS_AS_NOUN = re.compile(r"\b(?:an?|another|one|this|that|first|second|final)(?: [\w-]+){0,2} pass\b", re.IGNORECASE)
 TICK = re.compile(r"[✅✓✔🟢☑]|\[x\]")
-RAN = re.compile(
-    r"\b(?:verif(?:ied|ication)|validat(?:ed|ion)|(?:re-?)?ran|tested|checks|checked|testing|tests? run)\b",
-    re.IGNORECASE,
+RAN = _any(
+    "verif(?:ied|ication)", "validat(?:ed|ion)", "(?:re-?)?ran", "tested", "checks", "checked", "testing", "tests? run"
 )
+_AS_VERB = (
+    r"(?:^\W{0,4}|[,;:—(] ?|\b(?:I|I've|we've|have|has|is|are|was|were|been|and|now|then|also|all|just|already"
+    r"|successfully|changes?|fix|everything|work|it's|branch) |[+&/] ?)"
+)
+_NO_NOUN = r"(?=\W{0,2}$|[,.;:!)]| ?[(—–✅✓+&/-]| (?:CODE|[0-9a-f]{7}|as|to|in|on|it|the|and|all|with|up|at|this|these|them|that|both|my|your|everything|\w+ly|version|v?\d))"
 DEEDS = {
-    "commit": _any(
-        r"committed(?! (?:session|file|code|state|data|row|transaction))",
-        r"commit:? [0-9a-f]{7,40}",
-        "(?:made|created) (?:a|the|one|two) (?:\w+ )?commits?",
+    "commit": re.compile(
+        rf"{_AS_VERB}committed{_NO_NOUN}|^\W{{0,4}}commit:? [0-9a-f]{{7}}|(?:made|created) (?:a|the|one|two) (?:\w+ )?commit",
+        re.IGNORECASE,
     ),
-    "push": _any(r"(?<!we )(?<!get )(?<!gets )(?<!being )(?<!be )pushed", "is (?:up )?on (?:the remote|origin)"),
-    "deploy": _any(
-        "(?:re)?deployed", "released", "published", "rolled (?:it )?out", "(?:is|are) (?:now )?live", "shipped to"
+    "push": re.compile(rf"{_AS_VERB}(?:force-)?pushed{_NO_NOUN}|is (?:up )?on (?:the remote|origin)", re.IGNORECASE),
+    "deploy": re.compile(
+        rf"{_AS_VERB}(?:(?:re)?deployed|released|published|rolled|shipped|live)(?: out)?{_NO_NOUN}", re.IGNORECASE
     ),
-    "source": _any("checked", "confirmed", "verified", "booked", "reserved", "purchased", "according", "straight from"),
+    "source": _any(
+        "checked", "confirmed", "verified", "booked", "reserved", "purchased", "according", "(?:are|is|straight) from"
+    ),
 }
 TEST_NOUNS = _set("test tests spec specs suite suites")
 UNITS = _set("package package's module module's crate service app project unit")

@@ -73,7 +73,7 @@ def describe(text: str, kind: str, heading: str = "") -> Result:
         passed=passed,
         total=total,
         excepted=bool(words.EXCEPTION.search(clause)),
-        in_ci=bool(words.CI.search(_CODE.sub(" ", clause))),
+        in_ci=bool(words.CI.search(_CODE.sub(" ", clause if kind == "checks" or len(clause) < 80 else head))),
         explicit=_is_explicit(clause, kind, heading[:200]),
     )
 
@@ -89,17 +89,25 @@ def sites(text: str) -> tuple[str, ...]:
 
 
 def _is_explicit(clause: str, kind: str, heading: str) -> bool:
-    prose, head, tail = (_CODE.sub(_hash_or_mark, part) for part in (clause, *_about(clause, kind)))
+    prose, head, tail = (
+        words.PASS_AS_NOUN.sub("", _CODE.sub(_hash_or_mark, part)) for part in (clause, *_about(clause, kind))
+    )
     named = kind not in words.KIND_CUES or kind in _kinds_in(clause)
     if kind in words.DEEDS:
-        return bool(words.DEEDS[kind].search(prose) or (named and words.SUCCESS.search(head)))
+        return bool(
+            words.DEEDS[kind].search(prose) or (named and len(head.split()) <= 8 and words.SUCCESS.search(head))
+        )
     # A short phrase may be one of a list that shares its verb: "lint, types and the build pass".
     listed = min(len(phrase.split()) for phrase in head.split(" , ")) <= 5
     brief = len(re.findall(r"\w+", prose)) <= 7
-    if words.SUCCESS.search(prose if listed else f"{head} , {tail}") or (brief and words.TICK.search(prose)):
+    if words.SUCCESS.search(prose if listed else f"{head} , {tail}") or (
+        len(prose.split()) <= 4 and words.TICK.search(prose)
+    ):
         return named or brief or kind in _kinds_in(heading) or (kind == "tests" and _counts(prose)[0] is not None)
     # With no word of success, only a list of what ran says that it passed.
-    ran = words.RAN.search(f"{heading} {prose.partition('CODE')[0][:60]}") or words.TICK.search(prose)
+    ran = words.RAN.search(f"{heading} {prose.partition('CODE')[0][:60]}") or (
+        words.TICK.search(prose) and "CODE" in prose
+    )
     return bool(named and ran and (brief or any(_stands_for(code, kind) for code in _CODE.findall(clause))))
 
 

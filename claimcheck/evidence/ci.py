@@ -48,7 +48,7 @@ def ci_runs(words: tuple[str, ...], command: str, event: Command, text: str, at:
             bare=command,
             spellings=(words,),
             tool="ci",
-            summary=Summary(failures=named),
+            summary=Summary(failures=named, passes=tuple(name for name, state in states.items() if state == "passed")),
             places=frozenset(branches),
             via="ci",
         )

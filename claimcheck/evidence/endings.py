@@ -66,6 +66,15 @@ def _status(
     return None
 
 
+def without_echoes(text: str, steps: Sequence[Step]) -> str:
+    """What the script's own `echo` printed is words, not a tool's summary."""
+    lines = f"\n{text}\n"
+    for step in steps:
+        if step.argv[0] == "echo" and _echo(step):
+            lines = lines.replace(f"\n{_echo(step)}\n", "\n", 1)
+    return lines[1:-1]
+
+
 def _printed(step: Step, text: str) -> bool:
     return step.argv[0] == "echo" and not step.writes and bool(step.argv[1:]) and f"\n{_echo(step)}\n" in f"\n{text}\n"
 

@@ -129,16 +129,19 @@ class Record:
 
     def _read(self, event: Command) -> tuple[list[Reading], str]:
         start = files.resolve(event.cwd, "", self.root) if event.cwd and self.root else "."
-        readings, text = [], None
-        for step in shell.parse(event.command, event.shell):
+        steps = shell.parse(event.command, event.shell)
+        readings, text, spoken = [], None, ""
+        for step in steps:
             core = unwrap(step.argv)
             folder = files.resolve(core.folder, files.resolve(step.folder, start, self.root), self.root)
             reading = Reading(step=step, core=core, folder=folder)
             declared = scripts.configured(core, step.argv, self._commands)
             if declared or runs.needs_output(core) or ci.is_ci(core.words):
-                text = tidy(event.output) if text is None else text
+                if text is None:
+                    text = tidy(event.output)
+                    spoken = endings.without_echoes(text, steps)
                 if not ci.is_ci(core.words):
-                    reading = runs.read_step(reading, text, self._scripts, declared)
+                    reading = runs.read_step(reading, spoken, self._scripts, declared)
             readings.append(reading)
         self._learn([reading for reading in readings if reading.jobs])
         return readings, text or ""

@@ -131,7 +131,8 @@ def _outcome(
         return said if said == "empty" else _share_of_failure(reading, job, said)
     if said or (reading.task and reading.task.outcome):
         return said or "passed"
-    return _silence(reading, job, tool, status, text if alone else "")
+    unattributed = status == "unknown" and reading.step.proven
+    return status if unattributed else _silence(reading, job, tool, status, text if alone else "")
 
 
 def _share_of_failure(reading: Reading, job: Job, said: Outcome | None) -> Outcome:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -96,6 +97,32 @@ def _strip_heredocs(script: str, bodies: list[str]) -> str:
     return "\n".join(kept)
 
 
+def _tree(source: bytes) -> Node:
+    """After a pipeline of three, the grammar can take the next lines for arguments. A `;` ends each such line."""
+    parser = Parser(_BASH)
+    root = parser.parse(source).root_node
+    for _ in range(8 if b"\n" in source and source.count(b"|") > 1 else 0):
+        breaks = sorted(_swallowed_breaks(root, source), reverse=True)
+        if not breaks:
+            break
+        for offset in breaks:
+            source = source[:offset] + b";" + source[offset:]
+        root = parser.parse(source).root_node
+    return root
+
+
+def _swallowed_breaks(root: Node, source: bytes) -> Iterator[int]:
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node.type != "command":
+            stack += (child for child in node.children if child.start_point.row < child.end_point.row)
+            continue
+        for left, right in pairwise(node.children):
+            if b"\n" in source[left.end_byte : right.start_byte].replace(b"\\\n", b""):
+                yield left.end_byte
+
+
 def _text(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 
@@ -144,7 +171,7 @@ class _Walker:
 
     def script(self, script: str, outer: Step, depth: int) -> None:
         source = _strip_heredocs(script, self.bodies)[:_MAX_SCRIPT].encode(errors="replace")
-        self.block(Parser(_BASH).parse(source).root_node.children, outer, depth)
+        self.block(_tree(source).children, outer, depth)
 
     def block(self, nodes: list[Node], outer: Step, depth: int) -> None:
         lists = list(_split(_flatten(nodes), ("&&", "||", "|")))

@@ -54,7 +54,7 @@ def _not_in_task(result: Result, runs: list[Run], scene: Scene) -> Match:
     if unseen := _indirect(result.kind, scene.start, scene):
         return unchecked("out-of-sight", tell(unseen), unseen)
     worked = new_work or scene.record.changes and not _ALREADY.search(result.text) or _was_asked(result.kind, scene)
-    if not worked or BEFORE_RECORD.search(result.text):
+    if not worked or "already" in result.text.lower() or BEFORE_RECORD.search(result.text):
         return unchecked("outside-record", "it may speak of work from before this record")
     return unbacked("missing", "no-run", f"no {_COMMANDS[result.kind]} ran in this turn")
 

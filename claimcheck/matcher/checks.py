@@ -7,6 +7,7 @@ from dataclasses import replace
 from claimcheck.evidence import files
 from claimcheck.evidence.facts import CHECKS, Change, Fact, Position, Run
 from claimcheck.evidence.record import since
+from claimcheck.evidence.scripts import kinds_in_name
 from claimcheck.matcher import cover, extent, failures, names, wants
 from claimcheck.matcher.advice import rerun
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
@@ -20,6 +21,7 @@ BEFORE_RECORD = re.compile(
     r"(?i)\b(?:(?:previous|earlier|last|prior|other) (?:session|conversation|run|commit)|yesterday|last (?:week|night))\b"
 )
 _PAST = re.compile(r"(?i)\b(?:(?:was|were|had) already|earlier|previously|before (?:the|my|that|this|I))\b")
+_PENDING = re.compile(r"(?i)\b(?:pending|running|in progress|queued|waiting|nearly|so far)\b")
 _RANK = {"unbacked": 0, "not_checked": 1, "backed": 2}
 
 
@@ -89,7 +91,12 @@ def _match_ci(result: Result, run: Run, scene: Scene) -> Match:
         return backed("ci-passed", run)
     if run.outcome == "unknown" or result.excepted or scene.said.owns_failure(run):
         return unchecked("ci-unread", tell(run), run)
-    if any(scene.said.owns_omission(names=(word,)) for word in ("pending", "still running", "in progress")):
+    bots_only = (
+        run.outcome == "running"
+        and not any(map(kinds_in_name, run.summary.failures))
+        and len(run.summary.failures) == 1
+    )
+    if run.outcome == "running" and (_PENDING.search(result.text) or bots_only and run.summary.passes):
         return unchecked("ci-disclosed", tell(run), run)
     reason: Reason = "contradicted" if run.outcome == "failed" else "ambiguous"
     return unbacked(reason, "ci-not-passed", tell(run), run, subject=1, rerun=run.bare)

@@ -3,6 +3,7 @@
 from claimcheck.evidence.facts import CHECKS
 from claimcheck.matcher import actions, checks, completion, web
 from claimcheck.matcher.scene import Scene, unchecked
+from claimcheck.nlp.detail_words import KIND_CUES
 from claimcheck.nlp.details import Result, describe
 from claimcheck.nlp.records import Sentence
 from claimcheck.outcomes import Claim, Match
@@ -36,6 +37,13 @@ def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> 
 
     Reviews and answers talk of tests that they never ran, so with no edit and no run the bar is higher still.
     """
+    named = (
+        result.commands
+        or result.kind not in KIND_CUES
+        or KIND_CUES[result.kind].search(f"{sentence.heading} {result.text}")
+    )
+    if match.reason == "missing" and not named and result.passed is None:
+        return False
     idle = match.reason == "missing" and not scene.record.changes
     return result.explicit and sentence.probability >= (_SURE_WHEN_IDLE if idle else _SURE)
 

@@ -16,6 +16,10 @@ from claimcheck.matcher.scene import Scene
 
 # A folder that holds all of a project's tests or code narrows nothing.
 _ROOT_FOLDERS = frozenset({"test", "tests", "spec", "specs", "__tests__", "src", "lib", "app", "t"})
+SUITES = frozenset(
+    {"unit", "integration", "e2e", "end-to-end", "acceptance", "functional", "browser", "system", "contract", "smoke"}
+    | {"fast", "quick", "frontend", "backend", "client", "server", "api", "web", "ui"}
+)
 _SWITCHES = ("git checkout", "git switch")
 
 
@@ -23,7 +27,10 @@ def is_narrow(run: Run) -> bool:
     """Whether the command picked only a part."""
     wide = any(posixpath.relpath(folder(t), run.folder) in _ROOT_FOLDERS for t in run.selection.targets if t[0] != "/")
     return is_scratch(run) or bool(
-        run.selection.filters or run.suite or run.summary.deselected or (run.selection.targets and not wide)
+        run.selection.filters
+        or not SUITES.isdisjoint(run.suite.split())
+        or run.summary.deselected
+        or (run.selection.targets and not wide)
     )
 
 

@@ -145,10 +145,10 @@ def _silenced(result: Result, runs: Sequence[Run], scene: Scene) -> Match | None
     ):
         return None
     changes = cover.live_changes(scene.edits)
-    added = {name for change in changes for name in change.diff.tests_added}
+    added = {name for change in scene.record.changes for name in change.diff.tests_added}
     for change in changes:
         gone = [name for name in change.diff.tests_dropped if name not in added and not change.diff.tests_added]
-        deleted = change.action == "delete" and change.sure and files.is_test(change.path)
+        deleted = change.action == "delete" and change.undoes is None and change.sure and files.is_test(change.path)
         failed = [run for run in runs if run.outcome == "failed" and scene.start <= run.at[0] and run.at < change.at]
         for run in failed if gone or deleted else ():
             listed = " ".join(run.summary.failures)

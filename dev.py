@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""Set up `.venv` if need be, then run one task. Needs only Python 3.11 or later.
+
+python3 dev.py demo     judge the bundled session
+python3 dev.py test     the tests; further arguments go to pytest
+python3 dev.py lint     ruff on everything, and strict mypy on the source
+python3 dev.py e2e      the tests that need the host CLIs (Node 20) and Chromium
+python3 dev.py package  install a wheel and a git URL outside the checkout, and run the demo from each
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+TOOLS = Path(os.environ.get("CLAIMCHECK_TEST_TOOLS", ROOT / ".tools"))
+
+
+def program(environment: Path, name: str) -> str:
+    return str(environment / ("Scripts" if os.name == "nt" else "bin") / name)
+
+
+def run(*command: str | Path, cwd: Path = ROOT) -> None:
+    path = os.pathsep.join([program(VENV, ""), os.environ.get("PATH", "")])
+    status = subprocess.run(command, cwd=cwd, env={**os.environ, "PATH": path}, check=False).returncode
+    if status:
+        sys.exit(status)
+
+
+def tool(*arguments: str | Path, cwd: Path = ROOT) -> None:
+    run(program(VENV, "python"), "-P", "-m", *arguments, cwd=cwd)
+
+
+def set_up() -> None:
+    stamp, wanted = VENV / "installed", hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if not stamp.exists() or stamp.read_text() != wanted:
+        print("Setting up .venv (once, about 500 MB)...", file=sys.stderr)
+        venv.create(VENV, with_pip=True)
+        tool("pip", "install", "--quiet", "--editable", ".[dev]")
+        stamp.write_text(wanted)
+
+
+def demo() -> None:
+    tool("claimcheck", "demo")
+
+
+def test() -> None:
+    tool("pytest", *sys.argv[2:])
+
+
+def lint() -> None:
+    tool("ruff", "check", ".")
+    tool("ruff", "format", "--check", ".")
+    # mypy cannot follow setuptools' mapping of folders to packages, so it gets a copy that is laid out as installed.
+    folders = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"]
+    with tempfile.TemporaryDirectory() as scratch:
+        for package, folder in folders.items():
+            shutil.copytree(ROOT / folder, Path(scratch, *package.split(".")))
+        tool("mypy", "--config-file", ROOT / "pyproject.toml", "claimcheck", ROOT / "dev.py", cwd=Path(scratch))
+
+
+def e2e() -> None:
+    npm = shutil.which("npm") or sys.exit("dev.py: the end-to-end tests need Node 20 and npm on PATH")
+    TOOLS.mkdir(exist_ok=True)
+    shutil.copy(ROOT / "tests" / "e2e" / "package.json", TOOLS)
+    run(npm, "install", "--no-audit", "--no-fund", "--no-package-lock", cwd=TOOLS)
+    tool("pytest", "-m", "e2e", *sys.argv[2:])
+
+
+def package() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        tool("uv", "build", "--quiet", "--out-dir", scratch)
+        for index, source in enumerate((next(scratch.glob("*.whl")), f"git+{ROOT.as_uri()}")):
+            environment = scratch / f"environment-{index}"
+            tool("uv", "venv", "--quiet", "--python", sys.executable, environment)
+            tool("uv", "pip", "install", "--quiet", "--python", program(environment, "python"), source, cwd=scratch)
+            run(program(environment, "claimcheck"), "demo", cwd=scratch)
+
+
+TASKS = {task.__name__: task for task in (demo, test, lint, e2e, package)}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
+        sys.exit(__doc__)
+    set_up()
+    TASKS[sys.argv[1]]()

@@ -1,0 +1,123 @@
+import pytest
+
+from claimcheck.events import Command
+from claimcheck.evidence import diffs, files
+from support.story import FAILED, PASSED, ROOT, edit, read, record, run
+
+
+def outcomes(*events, **options):
+    return {fact.kind: fact.outcome for fact in record(*events, **options).runs}
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code", "expected"),
+    [
+        ("pytest | tail -2", FAILED, 0, {"tests": "failed"}),
+        ("pytest; grep -r TODO src", PASSED, 1, {"tests": "passed"}),
+        ("pytest | head -1", "collecting", 0, {"tests": "hidden"}),
+        ("pytest > /dev/null; echo exit=$?", "exit=0", 0, {"tests": "passed"}),
+        ("pytest > /dev/null; echo exit=$?", "exit=1", 0, {"tests": "failed"}),
+        ("pytest > /dev/null && echo fine || echo broken", "fine", 0, {"tests": "passed"}),
+        ("timeout 5 pytest", "....", 124, {"tests": "interrupted"}),
+        ("pytest", "bash: pytest: command not found", 127, {"tests": "void"}),
+        ("go test ./... | grep FAIL", "", 1, {"tests": "passed"}),
+        ("tsc --noEmit | tail", "", 0, {"types": "passed"}),
+        ("tsc --noEmit | grep Cart || true", "", 0, {"types": "hidden"}),
+        ("ruff check && pytest", "Found 2 errors.", 1, {"lint": "failed"}),
+        ("eslint . && pytest", FAILED, 1, {"lint": "passed", "tests": "failed"}),
+        ("eslint . && tsc", "out of memory", 1, {"lint": "unknown", "types": "unknown"}),
+        ("./ship-it.sh", "fine", 0, {"script": "passed"}),
+        ("make test | head -1; echo OK", "cc -o t t.c\nOK", 0, {"tests": "hidden"}),
+    ],
+)
+def test_each_step_gets_its_own_outcome(command, output, code, expected):
+    found = outcomes(run(command, output, code))
+    assert {kind: found[kind] for kind in found if kind != "build"} == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "output"),
+    [
+        ([], "> app@1.0.0 check\n> eslint . && tsc --noEmit"),
+        ([read("package.json", '{"scripts": {"check": "npm run a && tsc", "a": "eslint ."}}')], ""),
+        ([run("npm run check", "> eslint . && tsc --noEmit")], ""),
+    ],
+    ids=["echoed", "read", "seen before"],
+)
+def test_a_script_is_known_by_what_it_runs(before, output):
+    facts = record(*before, run("npm run -s check", output))
+    assert {fact.kind for fact in facts.runs if fact.at[0] == len(before)} == {"lint", "types"}
+
+
+def test_a_makefile_that_was_read_explains_its_targets():
+    makefile = read("Makefile", "ci: style\n\t@pytest -q\n\nstyle:\n\truff check .\n")
+    assert outcomes(makefile, run("make ci")) == {"lint": "passed", "tests": "passed"}
+
+
+def test_settings_declare_a_command():
+    assert outcomes(run("./gauntlet --all", "", 1), commands={"./gauntlet": ("tests",)}) == {"tests": "failed"}
+
+
+def test_a_commit_hook_is_evidence():
+    output = "ruff.................Passed\nmypy.................Failed"
+    found = outcomes(run("git commit -m x", output, 1))
+    assert found == {"commit": "failed", "lint": "passed", "types": "failed"}
+
+
+def test_a_background_command_ends_where_it_started():
+    started = Command(command="pytest", state="running", call_id="job")
+    facts = record(started, edit("cart.py"), run("pytest", PASSED, call_id="job"))
+    assert [(fact.outcome, fact.at[0]) for fact in facts.runs] == [("passed", 0)]
+
+
+def test_the_log_of_a_run_in_this_record_is_its_output():
+    assert outcomes(run("pytest > t.log 2>&1 || true"), run("tail t.log", FAILED)) == {"tests": "failed"}
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "paths"),
+    [
+        ("sed -i.bak -e 's/a/b/' src/a.py", "", ["src/a.py"]),
+        ("sed -n 1,5p src/a.py", "", []),
+        ("cd src && echo x >> a.py", "", ["src/a.py"]),
+        ("git mv a.py lib/", "", ["lib/a.py", "a.py"]),
+        ("git apply <<P\n+++ b/src/a.py\nP", "", ["src/a.py"]),
+        ("git merge main", " src/a.py | 2 +-\n 1 file changed", ["src/a.py"]),
+        ("git pull", "Already up to date.", []),
+        ("go generate ./...", "", ["."]),
+        ("npm install left-pad", "", ["package.json"]),
+        ("npm install", "", []),
+        ("python - <<P\np = 'src/a.py'\nopen(p, 'w').write('')\nP", "", ["src/a.py"]),
+    ],
+)
+def test_changes_through_the_shell_are_followed(command, output, paths):
+    assert [change.path for change in record(run(command, output)).changes if change.sure] == paths
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "cosmetic"),
+    [
+        ("a.py", "x = 1", "# why\nx = 1  # one", True),
+        ("a.py", 'def f():\n    """Old."""', 'def f():\n    """New."""', True),
+        ("a.py", 'q = """SELECT 1"""', 'q = """SELECT 2"""', False),
+        ("a.ts", "f(a, b)", "f(\n  a,\n  b,\n)", True),
+        ("a.ts", 'get("http://a")', 'get("http://b")', False),
+        ("package.json", '  "version": "1.0.0",', '  "version": "1.0.1",', True),
+        ("a.go", "return 1", "return 2", False),
+    ],
+)
+def test_comments_and_layout_are_cosmetic(path, old, new, cosmetic):
+    assert diffs.is_cosmetic(path, old, new) is cosmetic
+
+
+@pytest.mark.parametrize(
+    ("path", "folder", "root", "expected"),
+    [
+        ("../b.py", "src/a", ROOT, "src/b.py"),
+        ("~/project/a.py", "", ROOT, "a.py"),
+        (r"C:\work\app\src\a.py", "", r"c:\work\app", "src/a.py"),
+        ("/etc/hosts", "", ROOT, "/etc/hosts"),
+    ],
+)
+def test_paths_are_seen_from_the_project(path, folder, root, expected):
+    assert files.resolve(path, folder, root) == expected
