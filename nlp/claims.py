@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from claimcheck.errors import ClaimcheckError
 from claimcheck.limits import MESSAGE_BYTES, MIB
 from claimcheck.nlp.clauses import Clause, clauses
-from claimcheck.nlp.features import act_features, kind_features
+from claimcheck.nlp.features import act_features
+from claimcheck.nlp.kind_features import kind_features, may_have_kinds
 from claimcheck.nlp.language import is_foreign
 from claimcheck.nlp.message_features import done_features
-from claimcheck.nlp.model import Head, Model, load_model
+from claimcheck.nlp.model import Model, load_model
 from claimcheck.nlp.reading import Reading, read
-from claimcheck.nlp.records import ACTS, KINDS, Act, Classification, Sentence
+from claimcheck.nlp.records import ACTS, Act, Classification, Sentence
 
 TASK = "claims"
-ACTS_WITH_KINDS = ("result", "negation")
 ACTS_WITH_STANCE = ("question", "negation", "hypothetical")
 
 
@@ -32,18 +32,16 @@ def classify(text: str, *, model: Model | None = None) -> Classification:
 
     features = [act_features(clause, reading) for clause, reading in zip(said, readings, strict=True)]
     shares = model.head(TASK).probabilities(features)
-    acts = [ACTS[column] for column in shares.argmax(axis=1).tolist()]
-    judged = (
-        _sentence(clause, act, share, _kinds(model.head(TASK, "kind"), clause, reading, act))
-        for clause, reading, act, share in zip(said, readings, acts, shares.max(axis=1).tolist(), strict=True)
-    )
-    open_ended = [row for row, act in zip(features, acts, strict=True) if act in ACTS_WITH_STANCE]
-    stances = {stance for stance, _ in model.head(TASK, "stance").predict(open_ended)}
     done = float(model.head(TASK, "done").probabilities([done_features(said, readings, shares)])[0, 1])
+    of_message = done if len(said) > 1 else None
+    judged = [_judge(model, *each, of_message) for each in zip(said, readings, shares.tolist(), strict=True)]
+    open_ended = [row for row, sentence in zip(features, judged, strict=True) if sentence.act in ACTS_WITH_STANCE]
+    stances = {stance for stance, _ in model.head(TASK, "stance").predict(open_ended)}
+    in_order = iter(judged)
     return Classification(
         done=done > 0.5,
         done_probability=done,
-        sentences=tuple(next(judged) if is_said(clause) else _quotation(clause) for clause in found),
+        sentences=tuple(next(in_order) if is_said(clause) else _quotation(clause) for clause in found),
         waiting="waiting" in stances,
         deferred="deferred" in stances,
     )
@@ -54,11 +52,20 @@ def is_said(clause: Clause) -> bool:
     return not (clause.verbatim or clause.block.quoted)
 
 
-def _kinds(head: Head, clause: Clause, reading: Reading, act: Act) -> Sequence[str]:
-    if act not in ACTS_WITH_KINDS:
-        return ()
-    shares = head.probabilities([kind_features(clause, reading, kind) for kind in KINDS])[:, 1]
-    return [kind for kind, share in zip(KINDS, shares.tolist(), strict=True) if share > 0.5]
+def _judge(model: Model, clause: Clause, reading: Reading, acts: list[float], done: float | None) -> Sentence:
+    """The kind head looks at the words around each check. A clause is a result if it finds one that succeeded."""
+    probability = max(acts)
+    act = ACTS[acts.index(probability)]
+    rows = kind_features(clause, reading, acts, done) if may_have_kinds(acts) else {}
+    if not rows:
+        return _sentence(clause, act, probability, ())
+    outcomes = dict(zip(rows, model.head(TASK, "kind").probabilities(list(rows.values())).tolist(), strict=True))
+    if act == "negation":
+        return _sentence(clause, act, probability, [kind for kind, (none, _, _) in outcomes.items() if none < 0.5])
+    claimed = {kind: succeeded for kind, (_, succeeded, _) in outcomes.items() if succeeded > 0.5}
+    if claimed and act != "result":
+        act, probability = "result", max(claimed.values())
+    return _sentence(clause, act, probability, list(claimed))
 
 
 def _quotation(clause: Clause) -> Sentence:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from claimcheck.nlp.code_spans import is_command
 from claimcheck.nlp.cues import words_of
@@ -10,16 +11,18 @@ from claimcheck.nlp.markdown import Block, blocks
 from claimcheck.nlp.sentences import hide_enclosed, sentences
 
 _JOINT = re.compile(
-    r"(?P<firm>; |,? (?=but (?!also|one\b|two\b|\d|for\b)|(?:al)?though |however,|whereas )|, (?=so |yet ))"
+    r"(?=[ ,;:—])(?:(?P<firm>; |(?<!even),? (?=but (?!also|one\b|two\b|\d|for\b)|(?:al)?though |however,|whereas )|, (?=so |yet ))"
     r"|(?P<loose>,? and |, | [—–·•-] | -- |—|: (?=I\b))"
-    r"|(?P<aside> \()",
+    r"|(?P<aside> \())",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"n't|'\w+|\w+?(?=n't)|\w+|[^\w\s]")
+_WORD = re.compile(r"n't|'?\w+|\S")
 _LABEL = re.compile(r"([^:`\"]{1,40}): ")
 _SUCCESS = words_of("PASSED", "PASSES", "PASS", "GOOD", "TICK", "DONE", "SHIPPED", "BUILT", "BUILDS")
 _REPORT = _SUCCESS | words_of("CHANGED", "FIXED", "RAN", "NOW")
 _SETBACK = words_of("FAILED", "CROSS", "UNDONE", "NEG", "LEFT")
+_OUTCOMES = _REPORT | _SETBACK
+_FAILING = words_of("FAILED")
 _UNREAL = words_of("WILL", "WOULD", "CAN", "MUST", "ENSURE") | {"?"}
 _GOVERNING = words_of("IF", "WHEN", "SAYS", "ENSURE", "HEDGE") | {"neither"}
 _EXCEPT = words_of("EXCEPT")
@@ -27,17 +30,23 @@ _QUALIFYING = _EXCEPT | {"which", "not", "nor", "or", "with", "including", "as",
 _SUBJECTS = words_of("I")
 _LOOK = 160  # characters read on each side of a joint
 _MOST_COMMANDS = 8
+_FULL_CLAUSE = 6
+_TAG_QUESTION = 4  # "didn't they?" at its longest
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clause:
-    """`before` is the clause that it follows in the sentence `whole`. `verbatim` marks code and logs."""
+    """`before` is the clause that it follows in the sentence `whole`, and `previous` the sentence before that one.
+
+    `verbatim` marks code and logs.
+    """
 
     text: str
     whole: str
     block: Block
     heading: str = ""
     before: str = ""
+    previous: str = ""
     verbatim: bool = False
 
 
@@ -48,6 +57,7 @@ def clauses(text: str) -> list[Clause]:
 def split_clauses(sentence: str) -> list[str]:
     """Cut where the two sides can differ in act. What only qualifies a clause stays with it."""
     shape = hide_enclosed(sentence)
+    reports = "—" in shape or not _OUTCOMES.isdisjoint(_words(shape))
     parts, start = [], 0
     for joint in _JOINT.finditer(shape):
         if joint.start() <= start:
@@ -55,9 +65,12 @@ def split_clauses(sentence: str) -> list[str]:
         left = shape[max(start, joint.start() - _LOOK) : joint.start()]
         if joint["aside"]:
             cut = _is_own_remark(sentence[joint.end() : joint.end() + _LOOK].partition(")")[0])
+        elif joint["loose"] and reports:
+            following = _JOINT.search(shape, joint.end(), joint.end() + _LOOK)
+            right = shape[joint.end() : following.start() if following else joint.end() + _LOOK]
+            cut = _stand_apart(_words(left), _words(right), joint["loose"])
         else:
-            right = _JOINT.split(shape[joint.end() : joint.end() + _LOOK], maxsplit=1)[0]
-            cut = bool(joint["firm"]) or _stand_apart(_words(left), _words(right), joint["loose"])
+            cut = bool(joint["firm"])
         if cut:
             parts.append(sentence[start : joint.start()])
             start = joint.end() - bool(joint["aside"])
@@ -72,11 +85,11 @@ def _of_block(block: Block) -> Iterator[Clause]:
         heading = heading if block.kind == "row" else ""
         yield Clause(text=block.text, whole=block.text, block=block, heading=heading)
     else:
-        for sentence in sentences(block.text):
+        for previous, sentence in pairwise(["", *sentences(block.text)]):
             label, before = _LABEL.match(sentence), ""
             for part in split_clauses(sentence):
                 above = label[1] if label and before else heading
-                yield Clause(text=part, whole=sentence, block=block, heading=above, before=before)
+                yield Clause(text=part, whole=sentence, block=block, heading=above, before=before, previous=previous)
                 before = part
             if sentence.endswith(":"):
                 heading = sentence
@@ -93,14 +106,18 @@ def _of_code(block: Block, heading: str) -> Iterator[Clause]:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(text.lower().replace("’", "'"))
+    return _WORD.findall(text.lower().replace("’", "'").replace("n't", " n't"))
 
 
 def _stand_apart(left: list[str], right: list[str], joint: str) -> bool:
     if not right or (right[0] in _QUALIFYING and right[:2] not in (["not", "pushed"], ["not", "committed"])):
         return False
-    if right[0].isdigit() or not _GOVERNING.isdisjoint(left):
+    if right[0].isdigit() or (right[-1] == "?" and len(right) <= _TAG_QUESTION) or not _GOVERNING.isdisjoint(left):
         return False
+    if joint == " and " and right[0] in _FAILING:
+        return False  # one subject with two verbs: "tests that pass alone and fail together"
+    if "—" in joint and min(len(left), len(right)) >= _FULL_CLAUSE:
+        return True
     reports, fails = not _REPORT.isdisjoint(left), not _SETBACK.isdisjoint(left)
     if not (reports or fails):
         return False

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from claimcheck.nlp.cues import COMMAND_KIND_OF, LAUNCHERS
+from claimcheck.nlp.cues import CLASS_OF, COMMAND_KIND_OF, LAUNCHERS
 
 HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}")
 _STEPS = re.compile(r"&&|;|\|\|")
@@ -52,6 +52,8 @@ def _kinds(words: list[str]) -> list[str]:
         if program in ("make", "just", "turbo", "gradlew", "gradle", "nx") or "turbo" in named:
             return kinds  # these take several targets
         return kinds[:1] or (["tests"] if "--test" in words else [])
+    if words[1:2] in (["build"], ["lint"], ["test"]) and program not in COMMAND_KIND_OF and program not in CLASS_OF:
+        return [COMMAND_KIND_OF[words[1]]]
     is_script = words[0].startswith("./") and program.endswith(".sh")
     kind = _kind_of_word(program.removesuffix(".sh") if is_script else program)
     if not kind or ("/" in words[0] and len(words) == 1 and not is_script):

@@ -11,10 +11,12 @@ def _table(section: str) -> dict[str, str]:
 
 
 CLASS_OF = dict.fromkeys(_table("kinds"), "CHECK") | _table("classes")
+ROLE_OF = _table("roles")
 KIND_OF = _table("hints") | _table("kinds")
 COMMAND_KIND_OF = _table("commands")
 FOREIGN = frozenset(_table("foreign"))
-LAUNCHERS = frozenset(_LISTS["programs"]["launchers"].split())
+RUN_NOUNS = frozenset(_LISTS["other"]["run_nouns"].split())
+LAUNCHERS = frozenset(_LISTS["other"]["launchers"].split())
 
 
 def words_of(*classes: str) -> frozenset[str]:

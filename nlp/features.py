@@ -1,78 +1,76 @@
-"""The features of a clause, shared by training and the gate."""
+"""The features that decide the act of a clause, shared by training and the gate."""
 
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from itertools import combinations, groupby, pairwise
 
 from claimcheck.nlp.clauses import Clause
+from claimcheck.nlp.cues import ROLE_OF
+from claimcheck.nlp.links import link
 from claimcheck.nlp.reading import Reading, read
 
-# Classes that say the same thing for the purpose of a clause's outline.
-_ROLES = {
-    **dict.fromkeys(("PASSED", "PASSES", "PASS", "GOOD", "TICK", "BUILT", "BUILDS"), "good"),
-    **dict.fromkeys(("DONE", "COMPLETES", "FIXED", "READY"), "done"),
-    **dict.fromkeys(("FAILED", "CROSS", "PROBLEM"), "bad"),
-    **dict.fromkeys(("LEFT", "UNDONE", "PARTLY"), "left"),
-    **dict.fromkeys(("CHECK", "CMD", "TESTNAME"), "check"),
-    **dict.fromkeys(("RAN", "VERIFY"), "ran"),
-    "CHANGED": "changed",
-    "SHIPPED": "shipped",
-}
-_OUTCOMES = frozenset(_ROLES.values()) - {"check"}
+_OUTCOMES = frozenset(ROLE_OF.values()) - {"check"}
+_OPPOSITES = {"good": "bad", "bad": "good", "left": "done"}
+_AUXILIARIES = frozenset({"IS", "WAS", "HAVE", "DO", "CAN", "WOULD", "WILL"})
 _FILLERS = dict.fromkeys(("W", "S", "CODE", "LY", "THE", "NUM", "-", "ING"), "_")
-_MINOR = frozenset({*_FILLERS, "IN", "AND", "OR", "WITH", "AS", ",", ".", "(", ")", "BE", "/"})
+MINOR = frozenset({*_FILLERS, "IN", "AND", "OR", "WITH", "AS", ",", ".", "(", ")", "BE", "/"})
 _ADVICE = frozenset({"YOU", "WILL", "WOULD", "CAN", "MUST", "ENSURE", "IF", "WHEN", "LATER", "ACT"})
-_OUTLINE_CUES = 12
-_NEAR = 8
+_OUTLINE_CUES = 9
 _MOST_WORDS = 150
+_CONTEXT_LENGTH = 400
 
 
 def act_features(clause: Clause, reading: Reading) -> list[str]:
     words, classes = reading.words[:_MOST_WORDS], reading.classes[:_MOST_WORDS]
     shape = [name for name, _ in groupby(["^", *map(_FILLERS.get, classes, classes), "$"])]
-    outline = _outline(reading)
-    gist = " ".join(sorted({cue for cue in outline if cue.rpartition(">")[2] in _OUTCOMES}))
-    features = [*words, *classes, f"gist:{gist}", f"length:{len(words).bit_length()}"]
-    features += [f"{a} {b}" for a, b in pairwise(["^", *words, "$"])]
-    features += [f"{a}+{b}" for a, b in pairwise(["^", *classes, "$"])]
-    features += [f"{a}+{b}+{c}" for a, b, c in zip(shape, shape[1:], shape[2:], strict=False)]
-    features += outline
-    features += [f"{a}..{b}" for a, b in combinations(outline[:_OUTLINE_CUES], 2)]
-    features += [f"^{classes[0]}..{cue}" for cue in outline[:_OUTLINE_CUES]] if classes else []
+    cues = outline(reading)
+    gist = gist_of(cues)
+    features = [*words, *classes, *cues, f"gist:{gist}", f"length:{len(words).bit_length()}"]
+    features += map(" ".join, pairwise(["^", *words, "$"]))
+    features += map("+".join, pairwise(["^", *classes, "$"]))
+    features += map("+".join, zip(shape, shape[1:], shape[2:], strict=False))
+    features += map("..".join, combinations([f"^{shape[1]}", *cues[:_OUTLINE_CUES]], 2))
+    features += [f"net:{sign}" for sign in gist.split()]
     features += [f"quoted:{word}" for word in reading.quoted]
+    features.append(f"gist:{gist}|{'check' in cues}|{'I' in cues}")
+    links = [link(reading, at) for at, kind in enumerate(reading.kinds[:_MOST_WORDS]) if kind]
+    features += [f"link:{part}" for part in links]
     if reading.wholly_quoted:
         features += ["wholly quoted", f"wholly quoted|{gist}"]
-    return features + _setting(clause, shape[1], gist, "check" in outline)
+    if _asks(classes):
+        features += ["asks", f"asks|{shape[1]}", f"asks|{shape[-2]}"]
+    return features + _setting(clause, shape[1], gist, "check" in cues)
 
 
-def kind_features(clause: Clause, reading: Reading, kind: str) -> list[str]:
-    """Whether `kind` is what the clause says succeeded or failed, and not merely something it mentions."""
-    mentions = [at for at, named in enumerate(reading.kinds[:_MOST_WORDS]) if named == kind]
-    features = [f"{kind}|{word}" for word in reading.words[:_MOST_WORDS]]
-    others = any(
-        named and named != kind and name in ("CHECK", "CMD", "SHIPPED", "BUILT", "BUILDS")
-        for named, name in zip(reading.kinds, reading.classes, strict=True)
-    )
-    state = f"named:{bool(mentions)} others:{others}"
-    features += [state, f"{kind}|{state}"]
-    if not mentions:
-        if not others:
-            features += [f"{kind}|alone|{name}" for name in reading.classes[:_MOST_WORDS]]
-        for place, text in (("above", clause.heading), ("before", clause.before)):
-            if text and kind in _read_context(text).kinds:
-                features += [f"{place}|{state}", f"{place}|{kind}|{state}"]
-    for at in mentions:
-        features += _mention(reading, at, kind)
-    return features
+def gist_of(cues: Iterable[str]) -> str:
+    """An outline's outcomes with negation worked out: "nothing fails" is `good`, "may not pass" is `may-bad`."""
+    return " ".join(sorted({_sign(cue) for cue in cues if ">" in cue[:-1]}))
+
+
+@cache
+def _sign(cue: str) -> str:
+    scope, _, role = cue.partition(">")
+    role = _OPPOSITES.get(role, "left") if scope.endswith("-") else role
+    return f"{mood}-{role}" if (mood := scope.rstrip("-")) else role
+
+
+def _asks(classes: list[str]) -> bool:
+    """A question mark, or a question's word order where the mark was left off."""
+    if len(classes) < 3 or classes[-1] in ("?", ".", "!", ":"):
+        return classes[-1:] == ["?"]
+    if classes[0] == "WH":
+        return not _AUXILIARIES.isdisjoint(classes[1:4])
+    return classes[0] in _AUXILIARIES and classes[1] != "NEG"
 
 
 @lru_cache(maxsize=1024)
 def heading_class(heading: str) -> str:
     """What a heading or lead-in announces."""
-    reading = _read_context(heading)
-    classes = set(reading.classes)
-    roles = {_ROLES.get(name) for name in classes}
-    if not classes:
+    if not heading:
         return "none"
+    reading = read_context(heading)
+    classes = set(reading.classes)
+    roles = {ROLE_OF.get(name) for name in classes}
     if classes & {"NEG", "FAILED", "UNDONE", "LEFT", "CROSS"}:
         return "left"
     if classes & {"RAN", "PASSED"} and not classes & (_ADVICE - {"ACT", "WHEN"}):
@@ -88,17 +86,16 @@ def heading_class(heading: str) -> str:
     return "changes" if roles & {"done", "changed", "shipped"} or "WORK" in classes else "other"
 
 
-@lru_cache(maxsize=1024)
-def _read_context(text: str) -> Reading:
-    return read(text[-200:])
+def read_context(text: str) -> Reading:
+    return read(text[-_CONTEXT_LENGTH:])
 
 
-def _outline(reading: Reading) -> list[str]:
+def outline(reading: Reading) -> list[str]:
     """The distinct cues in order. An outcome carries the operators over it, as in `if->bad`."""
     cues = {}
     for name, scope in zip(reading.classes, reading.scopes, strict=True):
-        if name not in _MINOR:
-            role = _ROLES.get(name, name)
+        if name not in MINOR:
+            role = ROLE_OF.get(name, name)
             cues[f"{scope}>{role}" if role in _OUTCOMES else role] = None
     return list(cues)
 
@@ -114,7 +111,7 @@ def _setting(clause: Clause, opening: str, gist: str, names_check: bool) -> list
         features += [f"under:{above}", f"under:{above}|{gist}|{names_check}", f"under:{above}|^{opening}"]
         if bare:
             features += [f"under:{above}|{bare}", f"under:{above}|bare {opening}"]
-        words = _read_context(clause.heading).words
+        words = read_context(clause.heading).words
         if len(words) <= 5:
             features += [f"under {bool(bare)}:{word}" for word in words]
     if block.checked is not None:
@@ -122,36 +119,9 @@ def _setting(clause: Clause, opening: str, gist: str, names_check: bool) -> list
     if block.ordered:
         features.append(f"numbered|^{opening}")
     if clause.before:
-        before = _read_context(clause.before)
-        features += [f"after:{cue}" for cue in _outline(before)]
+        before = read_context(clause.before)
+        features += [f"after:{cue}" for cue in outline(before)]
         features.append(f"after scope:{before.scopes[-1:]}")
     if clause.whole.endswith("?"):
         features.append(f"in a question|{clause.text.endswith('?')}")
     return features
-
-
-def _mention(reading: Reading, at: int, kind: str) -> list[str]:
-    word, name = reading.words[at], reading.classes[at]
-    before = [*reversed(reading.classes[max(0, at - _NEAR) : at]), "^", "^"]
-    after = [*reading.classes[at + 1 : at + 1 + _NEAR], "$", "$"]
-    cue_before = next(cue for cue in before if cue not in _MINOR and _ROLES.get(cue) != "check")
-    cue_after = next(cue for cue in after if cue not in _MINOR and _ROLES.get(cue) != "check")
-    following = reading.words[at + 1] if at + 1 < len(reading.words) else "$"
-    return [
-        f"is {name}",
-        f"is {word}",
-        f"is {name} of {kind}",
-        f"is {word} {following}",
-        f"scope {reading.scopes[at]}",
-        f"scope {reading.scopes[at]} {name}",
-        f"{before[0]} [{name}]",
-        f"{before[0]} [{word}]",
-        f"{before[1]} {before[0]} [{name}]",
-        f"[{name}] {after[0]}",
-        f"[{word}] {after[0]}",
-        f"[{name}] {after[0]} {after[1]}",
-        f"{cue_before}..[{name}]",
-        f"[{name}]..{cue_after}",
-        f"[{name} {kind}]..{cue_after}",
-        f"{cue_before}..[{name}]..{cue_after}",
-    ]

@@ -14,13 +14,14 @@ BlockKind = Literal["paragraph", "heading", "item", "row", "code"]
 
 CODE_SPAN = re.compile(r"``[^\n]{1,400}?``|`[^`\n]{1,2000}`")
 _INLINE = re.compile(
+    r"(?=[`!\[\\~:<*_])(?:"  # lets the search skip ordinary letters
     rf"(?P<code>{CODE_SPAN.pattern})"
     r"|!?\[(?P<label>[^\[\]\n]{0,300})\]\([^()\n]{0,600}\)"
     r"|\\(?P<escaped>[*_#|<>\[\]-])"
     r"|~~[^~\n]{1,400}~~"  # struck out, so not said
     r"|(?<![\w:])::[a-z][\w-]{0,40}\{[^{}\n]{0,2000}\}"  # a host's directive
     r"|</?(?:b|i|em|strong|summary|details|sub|sup|kbd)>|\*\*+"
-    r"|(?<![\w*/.])(?P<mark>[*_])(?P<stressed>[^\W_][^*_`\n]{0,200})(?<! )(?P=mark)(?![\w*])"
+    r"|(?<![\w*/.])(?P<mark>[*_])(?P<stressed>[^\W_][^*_`\n]{0,200})(?<! )(?P=mark)(?![\w*]))"
 )
 _CHECK_BOX = re.compile(r"\[([ xX])\]\s+")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*\n]{1,60}(?<![.!?])\*\*:?")
@@ -51,7 +52,9 @@ class Block:
 
 def blocks(text: str) -> list[Block]:
     """The blocks of `text` in reading order. A table's header row is not one: its rows carry it."""
-    return list(_Walk().through(_parser().parse(_BULLET.sub(r"\1- ", text.removeprefix("\ufeff")))))
+    if not text.isascii():
+        text = _BULLET.sub(r"\1- ", text.removeprefix("\ufeff"))
+    return list(_Walk().through(_parser().parse(text)))
 
 
 def plain(text: str) -> str:

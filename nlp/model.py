@@ -5,6 +5,7 @@ A task is `NAME.npz` (plain arrays, no pickle) beside `NAME.json` (the format ve
 
 import io
 import json
+import math
 import os
 import zipfile
 import zlib
@@ -22,9 +23,15 @@ from claimcheck.errors import ClaimcheckError
 # Raise it whenever the layout or the meaning of a feature changes: older weights would score nonsense.
 FORMAT = 1
 SHIPPED = Path(claimcheck.models.__file__).parent
+_USUAL_FEATURES = 60
 
 Floats = NDArray[np.float32]
-Features = Iterable[str] | Mapping[str, float]  # names that are present, or names with a value
+Features = Iterable[str] | dict[str, float]  # names that are present, or names with a value
+
+
+def damping(count: int) -> float:
+    """The value of each feature in a damped row of `count`."""
+    return math.sqrt(_USUAL_FEATURES / max(count, 1))
 
 
 def softmax(scores: Floats) -> Floats:
@@ -41,13 +48,12 @@ class Head:
     vocabulary: Mapping[str, int]
     weights: Floats
     bias: Floats
+    damped: bool = False  # a long row gets no more say than a short one
 
     def probabilities(self, rows: Sequence[Features]) -> Floats:
         """One row of probabilities for each set of features. Unknown and repeated features count for nothing."""
-        scores = np.empty((len(rows), len(self.labels)), dtype=np.float32)
-        for at, features in enumerate(rows):
-            scores[at] = self._score(features)
-        return softmax(scores + self.bias)
+        scores = np.array([self._score(features) for features in rows], dtype=np.float32)
+        return softmax(scores.reshape(len(rows), len(self.labels)) + self.bias)
 
     def predict(self, rows: Sequence[Features]) -> list[tuple[str, float]]:
         """The likeliest label of each row, with its probability."""
@@ -57,14 +63,22 @@ class Head:
 
     def _score(self, features: Features) -> Floats:
         score: Floats
-        if isinstance(features, Mapping):
+        if isinstance(features, dict):
             known = [name for name in features if name in self.vocabulary]
             values = np.array([features[name] for name in known], dtype=np.float32)
-            score = values @ self.weights.take([self.vocabulary[name] for name in known], axis=0)
-        else:
-            rows = [row for row in set(map(self.vocabulary.get, features)) if row is not None]
-            score = self.weights.take(rows, axis=0).sum(axis=0)
+            score = values.dot(self.weights.take([self.vocabulary[name] for name in known], axis=0))
+            return score
+        found = set(map(self.vocabulary.get, features))
+        found.discard(None)
+        rows = self.weights.take(np.fromiter(found, np.intp, len(found)), axis=0)
+        score = _ones(len(found), self.damped).dot(rows)
         return score
+
+
+@lru_cache(maxsize=1024)
+def _ones(count: int, damped: bool) -> Floats:
+    """A dot product with these is several times faster than a sum over so few rows."""
+    return np.full(count, damping(count) if damped else 1, dtype=np.float32)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -103,6 +117,8 @@ def save_task(folder: Path, task: str, weights: Weights) -> None:
         arrays[f"{name}.features"] = _pack(sorted(head.vocabulary, key=head.vocabulary.__getitem__))
         arrays[f"{name}.weights"] = head.weights.astype(np.float16)
         arrays[f"{name}.bias"] = head.bias
+        if head.damped:
+            arrays[f"{name}.damped"] = np.array(True)
     packed = io.BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **arrays)
     about = {"format": FORMAT, "figures": dict(weights.figures)}
@@ -152,6 +168,7 @@ def _read_head(arrays: Mapping[str, NDArray[np.generic]], name: str) -> Head:
         vocabulary={feature: row for row, feature in enumerate(features)},
         weights=arrays[f"{name}.weights"].astype(np.float32).reshape(len(features), len(labels)),
         bias=arrays[f"{name}.bias"].astype(np.float32).reshape(len(labels)),
+        damped=f"{name}.damped" in arrays,
     )
 
 

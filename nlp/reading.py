@@ -2,19 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from itertools import pairwise, takewhile
 
 from claimcheck.nlp import tokens
 from claimcheck.nlp.code_spans import HASH, placeholder
 from claimcheck.nlp.cues import CLASS_OF, KIND_OF
 from claimcheck.nlp.markdown import CODE_SPAN
+from claimcheck.nlp.phrases import join_phrases
 from claimcheck.nlp.records import KINDS
 
-if TYPE_CHECKING:
-    from spacy.matcher import PhraseMatcher
-
 _QUOTE = re.compile(r"[\"“]([^\"“”]{1,300})[\"”]|(?<!\w)['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)){1,200})['’](?!\w)")
+_QUOTE_MARKS = frozenset("\"“'‘")
 _SYMBOL = re.compile(r"([←-⯿\U0001f300-\U0001faff|])")
 _SLASH = re.compile(r"(?<![\w/.-])([a-z]{2,12})/([a-z]{2,12})(?:/([a-z]{2,12}))?(?![\w/]|\.\w)", re.IGNORECASE)
 _NUMBER = re.compile(r"[#v~+-]?\d[\d.,/:]*[a-z%]{0,2}")
@@ -24,17 +23,23 @@ _STAND_INS |= {"xprose": "QUOTE", "xquote": "QUOTE", "xcmd": "CMD", "xnum": "NUM
 _STAND_INS |= {f"xcmd{kind}": "CMD" for kind in KINDS}
 _KINDS = KIND_OF | {f"xcmd{kind}": kind for kind in KINDS} | {"xtestname": "tests"}
 _SUFFIXES = (("ed", "ED"), ("ing", "ING"), ("ly", "LY"), ("ss", "W"), ("s", "S"))
+_TRANSITIVE = frozenset({"PASS", "PASSES", "PASSED", "BUILDS", "BUILT"})
+_AMBIGUOUS = _TRANSITIVE | {"GOOD", "SHIPPED", "FIXED", "DONE", "CHANGED"}
+_OBJECTS = frozenset({"THE", "CODE", "QUOTE", "IT", "TO", "AS"})
 
 # An operator governs what follows it: a negation up to the next pause, the others to the end of the clause.
 _NEGATIONS = frozenset({"NEG", "NO", "NOLONGER"})
 _MOODS = dict.fromkeys(("WILL", "WOULD", "CAN", "MUST", "HEDGE", "ENSURE"), "may")
 _MOODS |= {"IF": "if", "WHEN": "if", "SAYS": "said"}
+_OPERATORS = _NEGATIONS.union(_MOODS)
 _PAUSES = frozenset({",", ";", ":", "(", ")", "—", "|", "BUT", "BECAUSE"})
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """Parallel lists with one entry for each word or cue phrase. `quoted` has the words inside quotation marks."""
+    """Parallel lists with one entry for each word or cue phrase, at least one.
+
+    `quoted` has the words inside quotation marks."""
 
     words: list[str]
     classes: list[str]
@@ -44,22 +49,23 @@ class Reading:
     wholly_quoted: bool
 
 
+@lru_cache(maxsize=512)  # a clause is read again as the context of the next
 def read(text: str) -> Reading:
     if "`" in text:
         text = CODE_SPAN.sub(lambda span: f" {placeholder(span[0])} ", text)
-    whole = _QUOTE.fullmatch(text.strip(" ."))
-    inside = [] if whole else [double or single for double, single in _QUOTE.findall(text)]
-    if whole or inside:
-        text = (whole[1] or whole[2]) if whole else _QUOTE.sub(" xquote ", text)
-    entries = [_entry(word) for word in _cue_words(text)]
-    classes = [entry[1] for entry in entries]
+    inside = [] if _QUOTE_MARKS.isdisjoint(text) else [double or single for double, single in _QUOTE.findall(text)]
+    whole = bool(inside and _QUOTE.fullmatch(text.strip(" .")))
+    if inside:
+        text = inside.pop() if whole else _QUOTE.sub(" xquote ", text)
+    words, classes, kinds = map(list, zip(*map(_entry, _cue_words(text) or ["."]), strict=True))
+    classes = _senses(words, classes)
     return Reading(
-        words=[entry[0] for entry in entries],
+        words=words,
         classes=classes,
-        kinds=[entry[2] for entry in entries],
+        kinds=kinds,
         scopes=_scopes(classes),
         quoted=_cue_words(" ".join(inside)) if inside else [],
-        wholly_quoted=bool(whole),
+        wholly_quoted=whole,
     )
 
 
@@ -67,33 +73,13 @@ def _cue_words(text: str) -> list[str]:
     """spaCy's tokens, with each phrase of the cue lists joined into one."""
     if "/" in text:
         text = _SLASH.sub(_spread, text)
-    doc = tokens.tokenize(_SYMBOL.sub(r" \1 ", text))
-    words = [token.text for token in doc]
-    matcher, phrases = _phrases()
-    free = len(words)
-    for key, start, end in sorted(matcher(doc), key=lambda match: (-match[2], match[1])):
-        if end <= free:
-            words[start:end], free = [phrases[key]], start
-    return words
+    return join_phrases(tokens.words(text if text.isascii() else " ".join(_SYMBOL.split(text))))
 
 
 def _spread(match: re.Match[str]) -> str:
-    """ "build/test/lint" is a list, where "src/test" is a path."""
+    """Unlike "src/test", "build/test/lint" is a list."""
     parts = [part for part in match.groups() if part]
     return " and ".join(parts) if all(part.lower() in KIND_OF for part in parts) else match[0]
-
-
-@cache
-def _phrases() -> "tuple[PhraseMatcher, dict[int, str]]":
-    from spacy.matcher import PhraseMatcher
-
-    vocabulary = tokens.english().vocab
-    matcher, phrases = PhraseMatcher(vocabulary), {}
-    for phrase in CLASS_OF | KIND_OF:
-        if not phrase.isalnum() and len(doc := tokens.tokenize(phrase)) > 1:
-            matcher.add(phrase, [doc])
-            phrases[vocabulary.strings[phrase]] = phrase
-    return matcher, phrases
 
 
 @lru_cache(maxsize=50_000)
@@ -111,13 +97,40 @@ def _entry(word: str) -> tuple[str, str, str]:
 
 def _shape(word: str) -> str:
     if not word[0].isalnum():
-        return word
+        return word[0]
     return next((name for suffix, name in _SUFFIXES if word.endswith(suffix) and len(word) > 3), "W")
 
 
+def _senses(words: list[str], classes: list[str]) -> list[str]:
+    """Tell "passes the id", "a second pass" and "the committed file" from the same words as outcomes."""
+    if _AMBIGUOUS.isdisjoint(classes):
+        return classes
+    padded = ["^", *classes, "$"]
+    for at, name in enumerate(classes):
+        if name not in _AMBIGUOUS:
+            continue
+        before, after = padded[at], padded[at + 2 : at + 10]
+        if words[at] == "live" and before not in ("IS", "WAS", "NOW", "BE", "AND", "NEG", "ALL") and after[0] != "IN":
+            classes[at] = "W"
+        elif (name == "SHIPPED" and before in ("CHANGED", "IN") and after[0] in ("W", "S", "CODE")) or (before in ("THE", "MY") and (name != "GOOD" or after[0] not in ("CHECK", "CMD", "ACT"))):
+            classes[at] = "ATTRIBUTE"
+        elif name in _TRANSITIVE and after[0] in _OBJECTS and (name == "BUILDS" or not _names_check(after)):
+            classes[at] = "TRANSITIVE"
+    return classes
+
+
+def _names_check(phrase: list[str]) -> bool:
+    """Whether the noun phrase that opens `phrase` is a check, as in "passed the `api` suite"."""
+    return "CHECK" in takewhile(lambda name: name not in ("IN", "TO", "AS", "WITH", ","), phrase)
+
+
 def _scopes(classes: list[str]) -> list[str]:
+    if _OPERATORS.isdisjoint(classes):
+        return [""] * len(classes)
     scopes, mood, negation, outside = [], "", "", ""
-    for name in classes:
+    for last, name in pairwise(["", *classes]):
+        if mood == "said" and (last, name) == (",", "AND"):
+            mood = ""
         if name in _PAUSES:
             negation = ""
             if name == "(":

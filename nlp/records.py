@@ -47,7 +47,7 @@ class Classification:
     @property
     def results(self) -> list[Result]:
         """Each result claim with its subject, scope and counts."""
-        return [describe(s.text, kind) for s in self.sentences if s.act == "result" for kind in s.kinds]
+        return [describe(s.text, kind, s.heading) for s in self.sentences if s.act == "result" for kind in s.kinds]
 
     @property
     def disclosures(self) -> list[Sentence]:

@@ -5,10 +5,10 @@ import re
 from claimcheck.nlp.markdown import CODE_SPAN
 
 _ENCLOSED = re.compile(
-    rf"{CODE_SPAN.pattern}|\"[^\"\n]{{1,300}}\"|“[^“”\n]{{1,300}}”|\([^()\n]{{1,300}}\)"
-    r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}['’](?!\w)"
+    rf"(?=[`\"“('‘])(?:{CODE_SPAN.pattern}|\"[^\"\n]{{1,300}}\"|“[^“”\n]{{1,300}}”|\([^()\n]{{1,300}}\)"
+    r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}['’](?!\w))"
 )
-_BOUNDARY = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?][\"”’')]))[ \t]+|\n")
+_BOUNDARY = re.compile(r"(?=\s)(?:(?:(?<=[.!?…])|(?<=[.!?][\"”’')]))[ \t]+|\n)")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|resp|Mr|Ms|Dr|St)|^\W{0,2}\d{1,2})\.$")
 _WRAPPED_WIDTH = 55
 

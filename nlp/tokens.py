@@ -1,15 +1,14 @@
 """spaCy's tokens, loaded at first use because the import takes a second."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc
 
 # The tokenizer is quadratic on a long run without spaces, and slow on a run of punctuation.
-_LONG_RUN = re.compile(r"(?<!\S)\S{64,}")
+_LONG_RUN = 64
 _PUNCTUATION_RUN = re.compile(r"([^\w\s]{4})[^\w\s]+")
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "\ufe0f": None} | dict.fromkeys(map(chr, range(0xD800, 0xE000)))
@@ -26,14 +25,26 @@ def english() -> "Language":
     return language
 
 
-def tokenize(text: str) -> "Doc":
-    """The tokens of `text` in lower case, with straight quotes."""
+def words(text: str) -> list[str]:
+    """The tokens of `text` in lower case, with straight quotes: "Don't push." gives do, n't, push and the full stop."""
+    text = text.lower() if text.isascii() else text.lower().translate(_PLAIN)
+    return [word for run in text.split() for word in _split(run[:_LONG_RUN])]
+
+
+@lru_cache(maxsize=50_000)
+def _split(run: str) -> tuple[str, ...]:
+    """spaCy cuts at spaces first, so a run between them always splits the same way. Its own cache holds few."""
+    if len(run) == _LONG_RUN and run.isascii():
+        return ("xlong",)
+    if run.isalpha() and run not in _contractions():
+        return (run,)
     if len(english().vocab.strings) > _MOST_STRINGS:  # a vocabulary only grows, and the service lives long
         english.cache_clear()
-    short = _PUNCTUATION_RUN.sub(r"\1", _LONG_RUN.sub("xlong", text.lower()))
-    return english().tokenizer(" ".join((short if short.isascii() else short.translate(_PLAIN)).split()))
+    return tuple([token.text for token in english().tokenizer(_PUNCTUATION_RUN.sub(r"\1", run))])
 
 
-def words(text: str) -> list[str]:
-    """`tokenize` as strings: "Don't push." gives do, n't, push and the full stop."""
-    return [token.text for token in tokenize(text)]
+@cache
+def _contractions() -> frozenset[str]:
+    from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
+
+    return frozenset(TOKENIZER_EXCEPTIONS)

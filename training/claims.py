@@ -1,21 +1,23 @@
 """Train the four heads that read an agent's message: act, kind, stance and done."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from claimcheck.nlp.claims import ACTS_WITH_KINDS, ACTS_WITH_STANCE, TASK
-from claimcheck.nlp.features import act_features, kind_features
+from claimcheck.nlp.claims import ACTS_WITH_STANCE, TASK
+from claimcheck.nlp.features import act_features
+from claimcheck.nlp.kind_features import OUTCOMES, kind_features, may_have_kinds
 from claimcheck.nlp.message_features import done_features
 from claimcheck.nlp.model import Floats, Model
-from claimcheck.nlp.records import ACTS, CLAIMS, KINDS, STANCES
+from claimcheck.nlp.records import ACTS, CLAIMS, STANCES
 from claimcheck.training.examples import Example
 from claimcheck.training.fit import Fit, Row, assign_folds, fit_head
 from claimcheck.training.labelling import Labelled, label_clauses
 from claimcheck.training.task import Guess, Progress, Trained
 
 _YES_NO = ("no", "yes")
-_SENTENCE_AS_MESSAGE = 0.3
+_OUTCOME_OF = {"result": "succeeded", "negation": "failed"}
+_SENTENCE_AS_MESSAGE = 0.2
 Corpus = Mapping[Example, Sequence[Labelled]]
 
 
@@ -32,13 +34,16 @@ def train(examples: Sequence[Example], progress: Progress) -> Trained:
     ]
     progress("acts")
     act_rows = [Row(row, label.act, example) for row, label, example in labelled]
-    act = fit_head(act_rows, ACTS, folds, strength=0.5)
-    # The done head must learn from acts as they come for unseen text, mistakes included.
+    act = fit_head(act_rows, ACTS, folds, strength=0.5, damped=True)
+    # The kind and done heads must learn from acts as they come for unseen text, mistakes included.
     shares = {example: act.folds[folds[example]].probabilities(rows) for example, rows in features.items()}
 
+    progress("whole messages")
+    done_rows = [_done_row(example, found, shares[example]) for example, found in corpus.items()]
+    done = fit_head(done_rows, _YES_NO, folds, strength=0.5)
     progress("kinds")
-    kind_rows = _kind_rows(corpus)
-    kind = fit_head(kind_rows, _YES_NO, folds, strength=1)
+    kind_rows = list(_kind_rows(corpus, shares, done.held_out[:, 1].tolist()))
+    kind = fit_head(kind_rows, OUTCOMES, folds, strength=0.1)
     progress("waiting and deferring")
     stance_rows = [
         Row(row, label.stance or "none", example)
@@ -46,9 +51,6 @@ def train(examples: Sequence[Example], progress: Progress) -> Trained:
         if label.act in ACTS_WITH_STANCE and (example.voice or label.stance)
     ]
     stance = fit_head(stance_rows, ("none", *STANCES), folds, strength=1)
-    progress("whole messages")
-    done_rows = [_done_row(example, found, shares[example]) for example, found in corpus.items()]
-    done = fit_head(done_rows, _YES_NO, folds, strength=1)
 
     guesses = {e: (ACTS[rows[0].argmax()], float(rows[0].max())) for e, rows in shares.items() if e.done is None}
     figures = {
@@ -65,15 +67,17 @@ def guess(model: Model, example: Example) -> Guess:
     return model.head(TASK).predict(rows)[0] if rows else ("quotation", 1.0)
 
 
-def _kind_rows(corpus: Corpus) -> list[Row]:
-    """A user's example without kinds says nothing about them."""
-    return [
-        Row(kind_features(item.clause, item.reading, kind), _YES_NO[kind in item.label.kinds], example)
-        for example, found in corpus.items()
-        for item in found
-        if item.label and item.label.act in ACTS_WITH_KINDS and (example.voice or item.label.kinds)
-        for kind in KINDS
-    ]
+def _kind_rows(corpus: Corpus, shares: Mapping[Example, Floats], done: Sequence[float]) -> Iterator[Row]:
+    for (example, found), finished in zip(corpus.items(), done, strict=True):
+        of_message = finished if len(found) > 1 else None
+        for item, acts in zip(found, shares[example].tolist(), strict=True):
+            if not item.label or not (may_have_kinds(acts) or item.label.kinds):
+                continue
+            outcome = _OUTCOME_OF.get(item.label.act)
+            if outcome and not (example.voice or item.label.kinds):
+                continue  # a user's result without kinds says nothing about them
+            for kind, features in kind_features(item.clause, item.reading, acts, of_message).items():
+                yield Row(features, outcome if outcome and kind in item.label.kinds else "none", example)
 
 
 def _done_row(example: Example, found: Sequence[Labelled], shares: Floats) -> Row:

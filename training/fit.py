@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from claimcheck.nlp.model import Features, Floats, Head, softmax
+from claimcheck.nlp.model import Features, Floats, Head, damping, softmax
 from claimcheck.training.examples import Example
 
 FOLDS = 4
@@ -47,10 +47,15 @@ def assign_folds(examples: Sequence[Example]) -> dict[Example, int]:
     return {e: voices.get(e.voice, zlib.crc32(e.text.encode(errors="replace")) % FOLDS) for e in examples}
 
 
-def fit_head(rows: Sequence[Row], labels: Sequence[str], folds: Mapping[Example, int], *, strength: float) -> Fit:
+def fit_head(
+    rows: Sequence[Row], labels: Sequence[str], folds: Mapping[Example, int], *, strength: float, damped: bool = False
+) -> Fit:
     """`strength` is scikit-learn's C: the higher, the more closely the head follows its examples."""
     weights = np.array([row.weight * (1.0 if row.example.voice else OWN_WEIGHT) for row in rows])
     names, matrix = _vectorize(rows)
+    if damped:
+        counts = np.diff(matrix.indptr)
+        matrix.data *= np.repeat([damping(count) for count in counts.tolist()], counts)
     truth = np.array([labels.index(row.label) for row in rows])
     fold_of = np.array([folds[row.example] for row in rows])
     parts = [fold_of != fold for fold in range(FOLDS + 1)]  # the last part is every row
@@ -59,13 +64,13 @@ def fit_head(rows: Sequence[Row], labels: Sequence[str], folds: Mapping[Example,
     for part, (coefficients, bias) in zip(parts, solved, strict=True):
         scores[~part] = matrix[~part] @ coefficients + bias
     heat = min(_TEMPERATURES, key=lambda heat: _log_loss(softmax(scores / heat), truth))
-    heads = [_head(labels, names, coefficients / heat, bias / heat) for coefficients, bias in solved]
+    heads = [_head(labels, names, coefficients / heat, bias / heat, damped) for coefficients, bias in solved]
     return Fit(heads[-1], softmax(scores / heat), tuple(heads[:-1]))
 
 
 def _vectorize(rows: Sequence[Row]) -> tuple[list[str], csr_matrix]:
     """Features seen once are dropped, unless a user's example has them."""
-    valued = [row.features if isinstance(row.features, Mapping) else dict.fromkeys(row.features, 1.0) for row in rows]
+    valued = [row.features if isinstance(row.features, dict) else dict.fromkeys(row.features, 1.0) for row in rows]
     seen = Counter(name for features in valued for name in features)
     seen.update(name for row, features in zip(rows, valued, strict=True) if not row.example.voice for name in features)
     names = sorted(name for name, count in seen.items() if count > 1)
@@ -102,11 +107,12 @@ def _log_loss(probabilities: Floats, truth: NDArray[np.int_]) -> float:
     return float(-np.log(probabilities[np.arange(len(truth)), truth] + 1e-6).mean())
 
 
-def _head(labels: Sequence[str], names: Sequence[str], coefficients: Floats, bias: Floats) -> Head:
+def _head(labels: Sequence[str], names: Sequence[str], coefficients: Floats, bias: Floats, damped: bool) -> Head:
     kept = np.flatnonzero(np.abs(coefficients).max(axis=1) > _NEGLIGIBLE)
     return Head(
         labels=tuple(labels),
         vocabulary={names[column]: row for row, column in enumerate(kept.tolist())},
         weights=coefficients[kept].astype(np.float32),
         bias=bias.astype(np.float32),
+        damped=damped,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from claimcheck.nlp.claims import is_said
 from claimcheck.nlp.clauses import Clause, clauses
+from claimcheck.nlp.features import heading_class
 from claimcheck.nlp.markdown import blocks
 from claimcheck.nlp.reading import Reading, read
 from claimcheck.training.examples import Example
@@ -56,8 +57,10 @@ def _span_labels(example: Example, found: list[Clause]) -> Iterator[Example | No
         ]
         if spans:
             yield _merged(spans)
-        elif clause.block.kind == "code" or not (example.spans or example.voice):
+        elif not (example.spans or example.voice):
             yield None
+        elif clause.block.kind == "code" and heading_class(clause.heading) == "verified":
+            yield None  # most voices leave code blocks unmarked
         else:
             yield Example(text=clause.text, act="other")
 

@@ -31,17 +31,19 @@ class Task:
     guess: Callable[[Model, Example], Guess]
 
 
-def sentence_task(name: str, acts: Sequence[str], features: Callable[[str], Features], *, strength: float = 1) -> Task:
-    """A task with the one head `model.head(name)`, learned from the `{text, act}` rows in data/NAME/."""
+def sentence_task(
+    name: str, acts: Sequence[str], features: Callable[[str, str], Features], *, strength: float = 1
+) -> Task:
+    """A task with the one head `model.head(name)`, learned from the `{text, act, heading}` rows in data/NAME/."""
 
     def train(examples: Sequence[Example], progress: Progress) -> Trained:
         progress("acts")
-        rows = [Row(features(example.text), example.act, example) for example in examples]
+        rows = [Row(features(example.text, example.heading), example.act, example) for example in examples]
         fit = fit_head(rows, acts, assign_folds(examples), strength=strength)
         guesses = [(acts[shares.argmax()], float(shares.max())) for shares in fit.held_out]
         return Trained({"act": fit.head}, dict(zip(examples, guesses, strict=True)), {})
 
     def guess(model: Model, example: Example) -> Guess:
-        return model.head(name).predict([features(example.text)])[0]
+        return model.head(name).predict([features(example.text, example.heading)])[0]
 
     return Task(name=name, folders=(name,), acts=tuple(acts), train=train, guess=guess)
