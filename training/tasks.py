@@ -2,13 +2,15 @@
 
 from claimcheck.errors import ClaimcheckError
 from claimcheck.nlp.records import ACTS
+from claimcheck.nlp.requests import features as requests
 from claimcheck.training import claims
-from claimcheck.training.task import Task
+from claimcheck.training.task import Task, sentence_task
 
 # One row for each task: sentence_task("NAME", ACTS, features) reads data/NAME/*.jsonl.
 # `claimcheck train --task NAME --output models` rebuilds its shipped weights alone.
 _TASKS: tuple[Task, ...] = (
     Task(name="claims", folders=("sentences", "messages"), acts=ACTS, train=claims.train, guess=claims.guess),
+    sentence_task("requests", requests.ACTS, requests.features, strength=1),
 )
 TASKS = {task.name: task for task in _TASKS}
 

@@ -2,37 +2,92 @@
 
 from dataclasses import replace
 
-from claimcheck.events import Plan, Prompt, Rules
+from claimcheck.events import USER, Plan, Prompt, Rules
 from claimcheck.ledger.controls import parse_control
+from claimcheck.ledger.conversation import Conversation, Filed, Said
+from claimcheck.ledger.documents import file_rules, locate, plan_steps
 from claimcheck.ledger.records import Conflict, Control, Note, Requirement
-from claimcheck.nlp.model import Model
+from claimcheck.ledger.references import read_reply
+from claimcheck.nlp.model import Model, load_model
+from claimcheck.nlp.requests.read import read_prompt, split_plan
 
 
 class Ledger:
     """The user's requirements, notes and controls, in the order in which they were given."""
 
     def __init__(self, model: Model | None = None) -> None:
-        self._model = model
-        self.requirements: tuple[Requirement, ...] = ()
-        self.notes: tuple[Note, ...] = ()
-        self.conflicts: tuple[Conflict, ...] = ()
-        self.controls: tuple[Control, ...] = ()
+        self._model = model or load_model()
+        self._heard: list[Said | Filed] = []
+        self._controls: list[tuple[int, Control]] = []
+        self._conversation = Conversation()
+
+    @property
+    def requirements(self) -> tuple[Requirement, ...]:
+        """Every requirement so far, retired ones included."""
+        return tuple(entry.requirement for entry in self._conversation.entries.by_id.values())
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(self._conversation.notes.values())
+
+    @property
+    def conflicts(self) -> tuple[Conflict, ...]:
+        """The unclear revisions. One is settled once any of its candidates is retired."""
+        known = self._conversation.entries.by_id
+        return tuple(c for c in self._conversation.conflicts if all(known[name].active for name in c.candidates))
+
+    @property
+    def controls(self) -> tuple[Control, ...]:
+        return tuple(control for _step, control in self._controls)
 
     def hear(self, prompt: Prompt, *, step: int, turn: int, reply: str = "") -> None:
-        """Take in a prompt. `reply` is the agent's previous message, which only resolves references."""
+        """Take in a prompt of the root user. `reply` is the agent's last message, which only resolves references."""
+        if prompt.actor != USER:
+            return
         if control := parse_control(prompt.text):
-            self.controls += (replace(control, turn=turn),)
+            self._controls.append((step, replace(control, turn=turn)))
+            return
+        own, plan = split_plan(prompt.text)
+        self._take(
+            Said(
+                step=step,
+                turn=turn,
+                line=prompt.line,
+                clauses=read_prompt(own, self._model),
+                plan=plan_steps(plan, self._model) if plan else (),
+                reply=read_reply(reply),
+                joins=prompt.mid_turn,
+            )
+        )
 
     def approve(self, plan: Plan, *, step: int, turn: int) -> None:
         """Put in force a plan that the user approved."""
+        self._take(Said(step=step, turn=turn, line=plan.line, plan=plan_steps(plan.text, self._model), joins=True))
 
     def read_rules(self, rules: Rules, *, step: int, root: str = "") -> None:
         """Put in force a rules file, in place of any earlier version of it."""
+        found = file_rules(rules.path, rules.text, self._model, root)
+        self._take(Filed(step=step, source=locate(rules.path, root)[0], rules=found))
+
+    def excused(self, rule: Requirement) -> Requirement:
+        """A rule from `rules_of`, with the exceptions that the user has made to it in this conversation."""
+        return self._conversation.excused(rule)
 
     def rewind(self, step: int) -> None:
         """Forget all that was said from `step` on."""
+        self._controls = [given for given in self._controls if given[0] < step]
+        kept = [heard for heard in self._heard if heard.step < step]
+        if len(kept) < len(self._heard):
+            self._heard, self._conversation = [], Conversation()
+            for heard in kept:
+                self._take(heard)
+
+    def _take(self, heard: Said | Filed) -> None:
+        self._heard.append(heard)
+        self._conversation.take(heard)
 
 
 def rules_of(rules: Rules, *, model: Model | None = None, root: str = "", first_id: int = 1) -> tuple[Requirement, ...]:
     """The requirements in a snapshot of a rules file, with ids from F`first_id`."""
-    return ()
+    found = file_rules(rules.path, rules.text, model or load_model(), root)
+    return tuple(replace(rule, id=f"F{number}") for number, rule in enumerate(found, first_id))

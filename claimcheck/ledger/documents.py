@@ -1,0 +1,67 @@
+"""The requirements in a plan or a rules file. Neither revises anything."""
+
+import posixpath
+import re
+from functools import lru_cache
+
+from claimcheck.ledger.message import SORTS
+from claimcheck.ledger.records import Requirement, Sort
+from claimcheck.ledger.topics import gist
+from claimcheck.nlp.model import Model
+from claimcheck.nlp.requests.read import Clause, read_plan, read_rules_file
+
+_SURE = 0.6  # a document is mostly prose, so a sentence must be more than likely to count
+_BACKGROUND = re.compile(
+    r"\W*(?:\d+\W+)?(?:context|background|problem|motivation|root cause|current|why|analysis|findings|alternatives?"
+    r"|risks?|future|open questions|references?|follow-?ups?|rationale|trade-?offs|expected|examples?|assumptions)\b",
+    re.IGNORECASE,
+)
+_HOST_FOLDERS = frozenset({".claude", ".codex", ".gemini", ".github"})
+
+
+def plan_steps(text: str, model: Model) -> list[Clause]:
+    """The steps, files, checks and rules of a plan, without its background."""
+    return [
+        clause
+        for clause in read_plan(text, model)
+        if _binds(clause) and (not _BACKGROUND.match(clause.heading) or clause.act == "prohibition")
+    ]
+
+
+@lru_cache(maxsize=64)
+def file_rules(path: str, text: str, model: Model, root: str) -> tuple[Requirement, ...]:
+    """The rules in a file, without ids. Work that AGENTS.md or the like asks for is a standing rule."""
+    source, folder = locate(path, root)
+    lasting = posixpath.basename(source).lower() != "requirements.md"
+    found: dict[tuple[str, str], Requirement] = {}
+    for clause in filter(_binds, read_rules_file(text, model)):
+        sort: Sort = max(SORTS, key=clause.odds.__getitem__)
+        if lasting and sort in ("deliverable", "check"):
+            sort = "standing"
+        elif (
+            not lasting and sort == "standing" and not re.search(r"(?i)\b(?:always|every|before|after)\b", clause.text)
+        ):
+            sort = "deliverable"
+        rule = Requirement(
+            id="", text=clause.text, sort=sort, source=source, lead=clause.lead, line=clause.line, folder=folder
+        )
+        found.setdefault((rule.text, rule.lead), rule)
+    return tuple(found.values())
+
+
+def locate(path: str, root: str) -> tuple[str, str]:
+    """A rules file's path within the project, and the folder that it governs ("" for all of it)."""
+    path, root = posixpath.normpath(path.replace("\\", "/")), root.replace("\\", "/").rstrip("/")
+    if root and path.startswith(f"{root}/"):
+        path = path[len(root) + 1 :]
+    if path.startswith(("/", "../", "~")) or path[1:2] == ":":
+        return path, ""
+    parts = path.split("/")[:-1]
+    own = next((at for at, part in enumerate(parts) if part in _HOST_FOLDERS), len(parts))
+    return path, "/".join(parts[:own])
+
+
+def _binds(clause: Clause) -> bool:
+    if clause.text.endswith(":") and not gist(clause.text).topic:
+        return False
+    return sum(clause.odds[sort] for sort in SORTS) > _SURE

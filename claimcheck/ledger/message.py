@@ -1,0 +1,148 @@
+"""One prompt on its way into the ledger, and the changes that its clauses can make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import get_args
+
+from claimcheck.ledger.entries import Entries, Entry, wording
+from claimcheck.ledger.records import Conflict, Requirement, Sort
+from claimcheck.ledger.references import Reply, by_number
+from claimcheck.ledger.topics import Gist
+from claimcheck.nlp.requests.read import Clause
+
+SORTS: tuple[Sort, ...] = get_args(Sort)
+_MOST_CANDIDATES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """A clause, with the words just before it that asked for nothing themselves ("Change of plan.")."""
+
+    clause: Clause
+    gist: Gist
+    preface: str = ""
+
+    @property
+    def sort(self) -> Sort:
+        return max(SORTS, key=self.clause.odds.__getitem__)
+
+    @property
+    def asks(self) -> bool:
+        """Whether it is likelier a requirement than talk, if it turns out to revise nothing."""
+        odds = self.clause.odds
+        return sum(odds[sort] for sort in SORTS) + odds["replace"] / 2 > odds["other"] + odds["fact"] + odds["proceed"]
+
+
+@dataclass(slots=True, kw_only=True)
+class Message:
+    """`number` counts the prompts. `previous` is the last earlier one that made or changed a requirement.
+
+    `listed` has the entries of the user's latest list. `added` and `revised` fill as the clauses are taken in.
+    """
+
+    entries: Entries
+    number: int
+    step: int
+    turn: int
+    line: int = 0
+    reply: Reply = field(default_factory=Reply)
+    listed: Sequence[Entry] = ()
+    previous: "Message | None" = None
+    added: list[Entry] = field(default_factory=list)
+    revised: list[Entry] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+
+    def numbered(self, text: str) -> list[Entry] | None:
+        return by_number(text, self.entries, self.listed, self.reply)
+
+    def add(self, remark: Remark, sort: Sort | None = None, *, source: str = "prompt") -> Entry:
+        """Enter the clause. One that repeats an earlier entry brings that one forward instead."""
+        clause = remark.clause
+        for entry in self.entries.find([f"text {wording(remark.gist)}"]):
+            same_place = not entry.from_file and (entry.requirement.lead == clause.lead or remark.gist.verb)
+            if same_place and entry.requirement.sort == (sort or remark.sort) and entry.active:
+                self.ask_again(entry)
+                break
+        else:
+            entry = self._enter(clause.text, sort or remark.sort, source, clause.lead)
+        entry.message, entry.sentence = self.number, clause.sentence
+        entry.item, entry.series = clause.item or entry.item, clause.series
+        self.added.append(entry)
+        return entry
+
+    def ask_again(self, entry: Entry) -> None:
+        """Work asked for again needs new evidence, and a rule said again loses its exceptions."""
+        step = self.step if entry.is_work or entry.requirement.exceptions else entry.requirement.step
+        entry.requirement = replace(entry.requirement, turn=self.turn, step=step, exceptions=())
+
+    def withdraw(self, entry: Entry, words: str, *, rest: str = "") -> None:
+        """A file's rule is not the conversation's to remove: `words` become an exception to it."""
+        if entry.from_file:
+            entry.excuse(words, self.number)
+        else:
+            entry.mark("withdrawn", self.number)
+            self._keep(entry, rest)
+        self.revised.append(entry)
+
+    def excuse(self, entry: Entry, words: str) -> None:
+        entry.excuse(words, self.number)
+        self.revised.append(entry)
+
+    def supersede(self, old: Entry, new: Entry, *, rest: str = "") -> None:
+        if old is new:
+            return
+        old.mark("superseded", self.number, by=new.requirement.id)
+        new.requirement = replace(new.requirement, replaces=new.requirement.replaces or old.requirement.id)
+        new.item = new.item or old.item
+        self._keep(old, rest)
+        self.revised.append(old)
+
+    def reinstate(self, entry: Entry) -> None:
+        """Put `entry` back in force from now on, in place of whatever took its place."""
+        for successor in (self.latest(entry), entry.rest):
+            if successor and successor is not entry and successor.active:
+                successor.mark("superseded", self.number, by=entry.requirement.id)
+        entry.mark("active", self.number)
+        step = entry.requirement.step if entry.is_work else self.step
+        entry.requirement = replace(entry.requirement, turn=self.turn, step=step, exceptions=())
+        self.revised.append(entry)
+
+    def latest(self, entry: Entry) -> Entry:
+        """The entry that stands in the place of `entry` now."""
+        seen = {entry}
+        while (later := self.entries.by_id.get(entry.requirement.replaced_by)) and later not in seen:
+            seen.add(entry := later)
+        return entry
+
+    def undo(self) -> bool:
+        """Take back the previous prompt, and say whether there was anything to take back."""
+        if not self.previous:
+            return False
+        for entry in self.previous.revised:
+            if entry.active and not entry.requirement.exceptions:  # it was reinstated, and is dropped again
+                self.withdraw(entry, "")
+            else:
+                self.reinstate(entry)
+        for entry in self.previous.added:
+            if entry.active and entry not in self.previous.revised:
+                self.withdraw(entry, "")
+        return True
+
+    def doubt(self, remark: Remark, candidates: Sequence[Entry]) -> None:
+        if ids := tuple(entry.requirement.id for entry in candidates[-_MOST_CANDIDATES:]):
+            self.conflicts.append(Conflict(text=remark.clause.text, candidates=ids, line=self.line))
+
+    def _keep(self, old: Entry, rest: str) -> None:
+        if rest:
+            was = old.requirement
+            old.rest = kept = self._enter(rest, was.sort, was.source, was.lead)
+            kept.requirement = replace(kept.requirement, replaces=was.id, line=was.line, step=was.step)
+            kept.message, kept.item = old.message, old.item
+
+    def _enter(self, text: str, sort: Sort, source: str, lead: str) -> Entry:
+        name = self.entries.next_id("R")
+        return self.entries.add(
+            Requirement(
+                id=name, text=text, sort=sort, source=source, lead=lead, line=self.line, step=self.step, turn=self.turn
+            )
+        )

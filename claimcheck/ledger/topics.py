@@ -1,0 +1,132 @@
+"""What a clause is about: its topic words, and the values that a revision could change."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from claimcheck.ledger import vocabulary as v
+from claimcheck.nlp.requests.features import opening
+from claimcheck.nlp.requests.words import VERBS
+
+_TOKEN = re.compile(r"\w(?:[\w./'-]{0,120}\w)?/?")
+_PATH = re.compile(r"[a-z_]/|\w\w\.[a-z]{1,5}$")
+_SUFFIX = re.compile(r"(?:ations?|ings?|ions?|ies|ied|ed|es|(?<!s)s|e|y)$")
+_SYNONYM = {word: line.split()[0] for line in v.SYNONYMS.strip().splitlines() for word in line.split()}
+_SLOT = {word: slot for slot, members in v.SLOTS.items() for word in members.split()}
+_UNIT = {word: unit for unit, members in v.UNITS.items() for word in members.split()}
+_SPELLED = {word: at for at, word in enumerate(v.NUMBERS, 1)} | v.TENS
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in [*v.SLOTS["month"].split(), "may"])
+_DATE = re.compile(
+    rf"\b(?:\d\d?(?:st|nd|rd|th)?(?: of)? (?:{_MONTH})|(?:{_MONTH}) \d\d?(?:st|nd|rd|th)?"
+    r"|\d{4}-\d\d-\d\d|the \d\d?(?:st|nd|rd|th))\b"
+)
+_AMOUNT = re.compile(
+    rf"(?<![\w./#-])(?P<sign>[$€£¥₹])?(?P<number>v?\d(?:[\d,.:x]{{0,20}}\d)?k?|(?:{'|'.join(_SPELLED)})\b)"
+    r"(?:[ -]?(?P<unit>[%€]|[ap]\.m|[a-z']{1,20}))?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """An amount, date or named choice. `kind` is its unit or slot, and "" for a bare number."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind not in v.SLOTS
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    """A clause in lower case (`text`), from its verb on (`body`), and the stems of its topic."""
+
+    text: str
+    body: str
+    verb: str
+    topic: frozenset[str]
+    paths: frozenset[str]
+    values: tuple[Value, ...]
+
+    @property
+    def subject(self) -> frozenset[str]:
+        """The topic, less the verb and the values: what the values are of."""
+        named = (topic_of(self.text[value.start : value.end]) for value in self.values)
+        return self.topic.difference({stem(self.verb)}, *named)
+
+
+def gist(clause: str) -> Gist:
+    text = "".join(char.lower()[0] for char in clause).replace("’", "'")
+    body = opening(text)[2]
+    verb = re.sub(r"^(?:do not|don'?t|never|only|always|do) ", "", body).partition(" ")[0].strip(".,!?")
+    paths = frozenset(token.strip("/") for token in _TOKEN.findall(text) if _PATH.search(token))
+    return Gist(text, body, verb if verb in VERBS else "", topic_of(text), paths, _values(text))
+
+
+def topic_of(text: str) -> frozenset[str]:
+    """The stems of the content words in lower-case `text`. A path counts by its last name, less the extension."""
+    found = set()
+    for token in _TOKEN.findall(text):
+        if _PATH.search(token):
+            name = token.strip("/").rpartition("/")[2]
+            found.add(stem(name.rpartition(".")[0] or name))
+        else:
+            found.update(stem(word) for word in token.removesuffix("'s").split("-") if _is_content(word))
+    return frozenset(found)
+
+
+def _is_content(word: str) -> bool:
+    return len(word) > 1 and word not in v.GRAMMAR and word not in v.META and word not in _SPELLED
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    word = _SYNONYM.get(word, word)
+    short = _SUFFIX.sub("", word)
+    short = short.removesuffix("at") if len(short) > 6 else short
+    if len(short) < 3:
+        return word.removesuffix("s")
+    return short[:-1] if short[-1] == short[-2] else short
+
+
+def _values(text: str) -> tuple[Value, ...]:
+    found = [Value("date", match[0], *match.span()) for match in _DATE.finditer(text)]
+    undated = _DATE.sub(lambda match: " " * len(match[0]), text)
+    found += filter(None, map(_amount, _AMOUNT.finditer(undated)))
+    found += (Value(_SLOT[m[0]], m[0], *m.span()) for m in re.finditer(r"[a-z]\w*", undated) if m[0] in _SLOT)
+    return tuple(found)
+
+
+def _amount(match: re.Match[str]) -> Value | None:
+    number, unit = match["number"], match["unit"] or ""
+    if number == "one" and unit not in _UNIT and not _is_content(unit):
+        return None
+    text = str(_SPELLED.get(number, number)).replace(",", "")
+    if match["sign"]:
+        return Value("money", text, match.start(), match.end("number"))
+    if unit in _UNIT:
+        return Value(_UNIT[unit], f"{text} {unit[0]}", *match.span())
+    if _is_content(unit) or unit in ("bullets", "items", "points", "steps"):
+        return Value(f"{stem(unit)} count", text, *match.span())
+    return Value("clock" if ":" in number else "", text, *match.span("number"))
+
+
+def rivals(new: Gist, old: Gist) -> list[Value]:
+    """The values of `old` that a value of `new` could take the place of."""
+    kept = {value.text for value in old.values}
+    fresh = [value for value in new.values if value.text not in kept]
+    return [was for was in old.values if any(was.kind == now.kind for now in fresh)]
+
+
+def loose_rivals(new: Gist, old: Gist) -> list[Value]:
+    """The amounts of `old` that an amount of `new` could replace, when one of the two leaves out its unit."""
+    kept = {value.text.split()[0] for value in old.values}
+    fresh = [value for value in new.values if value.numeric and value.text.split()[0] not in kept]
+    return [was for was in old.values if was.numeric and any(_loosely(was.kind, now.kind) for now in fresh)]
+
+
+def _loosely(one: str, other: str) -> bool:
+    return not one or not other or (one.endswith(" count") and other.endswith(" count"))

@@ -1,0 +1,137 @@
+"""Split a sentence into the clauses that can be asked for, and withdrawn, one at a time."""
+
+import re
+
+from claimcheck.nlp.requests.features import opening
+from claimcheck.nlp.requests.words import (
+    CONDITIONS,
+    CONNECTORS,
+    FILLERS,
+    LIMIT_STARTS,
+    NEGATIONS,
+    OBJECT_STARTS,
+    OPENERS,
+    PLAIN_VERBS,
+    SUBJECTS,
+    VERBS,
+    WORKFLOW_VERBS,
+)
+from claimcheck.nlp.sentences import hide_enclosed
+
+LONGEST_SENTENCE = 1200
+_JOINT = re.compile(r"(?:(?P<mark>[,;:]| [-–—]{1,2}|—) ?|(?<=\S) )(?P<word>(?:and then|and|but|then|so|[+&]) )?", re.I)
+_WORD = re.compile(r"[\w'`\"$€£¥@/-]+(?:[./][\w-]+)*")
+_LEADING = re.compile(rf"(?:(?:{'|'.join(sorted(CONNECTORS))})(?:[,!.]+ | (?=[a-z`]))){{1,4}}", re.I)
+_ADJECTIVES = frozenset({"good", "great", "nice", "right", "next", "perfect", "cool"})
+_FINITE = re.compile(r"\b(?:must|should|shouldn't|has to|have to|needs? to|is|are|was|can't|cannot|stays?|may)\b")
+_EMBEDDED = re.compile(r"\b(?:to|that|which|who|so|where|can|should|will) (\w+)")
+_WHEN_DONE = re.compile(r"(?:when|once) (?:you|u|that|it|done|finished)\b")
+_RULE_FRAGMENT = re.compile(r"\b(?:only|max|maximum|tops|at most|or less|kept free|included|required|allowed)\W*$")
+_OBJECT_MARKS = tuple('`"@-')
+
+
+def clauses(sentence: str) -> list[str]:
+    """ "Fix it and run the tests" is two clauses. "Don't touch a or b" is one, and so is "if it fails, revert it"."""
+    if len(sentence) > LONGEST_SENTENCE:
+        return [sentence]
+    shape = "".join(char.lower()[0] for char in hide_enclosed(sentence)).replace("’", "'")
+    found, start = [], 0
+    for joint in _JOINT.finditer(shape):
+        mark, word = (joint["mark"] or "").strip(), (joint["word"] or "").strip()
+        if not (mark or word) or (mark and " " not in joint[0] and mark != "—"):
+            continue
+        if _divides(shape[start : joint.start()], mark, word, shape[joint.end() :]):
+            found.append(sentence[start : joint.start() + (mark == ":")])
+            start = joint.end()
+    return [*found, sentence[start:]]
+
+
+def without_connectors(clause: str) -> str:
+    """ "ok, also add a test" is "add a test"."""
+    match = _LEADING.match(clause)
+    if not match or match[0].lower().split()[-1] in _ADJECTIVES:
+        return clause
+    return clause[match.end() :]
+
+
+def is_clause(text: str) -> bool:
+    """Whether `text` is a command or a statement, and not the bare name of a thing."""
+    _, frame, body = opening(text[:200].lower())
+    first = body.partition(" ")[0]
+    return bool(frame) or first in VERBS or first in NEGATIONS or first in SUBJECTS or bool(_FINITE.search(body))
+
+
+def _divides(left: str, mark: str, word: str, right: str) -> bool:
+    _, frame, body = opening(left.strip())
+    before = _WORD.findall(body)
+    if not before or all(token in FILLERS for token in before):
+        return False
+    if mark == ";":
+        return True
+    if before[0] in CONDITIONS and not _WHEN_DONE.match(body):
+        return False
+    if before[0] in OPENERS:  # an opening phrase belongs to the clause after its comma
+        _, frame, body = opening(body.partition(", ")[2])
+        if not (before := _WORD.findall(body)):
+            return False
+    _, right_frame, rest = opening(right[:120])
+    after = _WORD.findall(re.split(r"[,;] ", rest)[0])
+    if not after:
+        return False
+    if mark == ":":
+        return len(before) > 1 and (bool(right_frame) or _commands(after) or after[0] in NEGATIONS)
+    if len(before) == 1 and not (mark or before[0] in WORKFLOW_VERBS):
+        return False
+    if right_frame or (after[0] in NEGATIONS and after[0] != "not" and len(after) > 1):
+        return word != "so" or bool(mark)
+    if _commands(after):
+        return _takes_command(before, bool(frame), mark, word, rest)
+    if word == "so":
+        return False
+    if after[0] in SUBJECTS:
+        return bool(mark) or word == "but"
+    return _stands_alone(before, mark, word, after)
+
+
+def _commands(tokens: list[str]) -> bool:
+    """Whether the words read as an imperative."""
+    if tokens[0] not in VERBS:
+        return False
+    if len(tokens) == 1:
+        return tokens[0] in WORKFLOW_VERBS
+    following = tokens[1]
+    named = following.startswith(_OBJECT_MARKS) or any(char in following for char in "./_")
+    return (
+        tokens[0] in PLAIN_VERBS
+        or tokens[0] in ("run", "fix", "update")
+        or following in OBJECT_STARTS
+        or named
+        or (tokens[0] in WORKFLOW_VERBS and following in FILLERS)
+    )
+
+
+def _takes_command(before: list[str], framed: bool, mark: str, word: str, rest: str) -> bool:
+    """Whether an imperative after these words is the user's next request, and not more of the same phrase."""
+    verb = _WORD.findall(rest)[0]
+    if before[0] in NEGATIONS or before[:2] == ["do", "not"]:
+        in_series = len(before) < 3 and before[-1] in VERBS and (" or " in rest[:40] or " " not in rest)
+        return word == "but" or (bool(mark) and not in_series and " or " not in rest[:24])
+    if mark:
+        return len(before) > 1 or before[0] not in VERBS or before[0] in WORKFLOW_VERBS
+    if verb in WORKFLOW_VERBS or word in ("but", "so"):
+        return framed or before[0] not in SUBJECTS
+    embedded = any(match[1] in VERBS for match in _EMBEDDED.finditer(" ".join(before[1:])))
+    return (framed or before[0] in VERBS) and (not embedded or word != "and" or verb in ("update", "add", "make"))
+
+
+def _stands_alone(before: list[str], mark: str, word: str, after: list[str]) -> bool:
+    """A statement with its own subject, or a limit tacked on with a comma."""
+    piece = " ".join(after)
+    if after[0] in ("which", "that", "who", "where", "because", "since", "as", "or", "if", "when", "unless"):
+        return False
+    if (mark or word == "but") and _FINITE.search(" ".join(after[:6])):
+        return before[0] in VERBS or before[0] in NEGATIONS or bool(word) or bool(_FINITE.search(" ".join(before)))
+    is_limit = after[0] in LIMIT_STARTS and after[0] not in ("at", "by") and len(after) > 1
+    return bool(mark or word == "but") and (
+        is_limit or piece.startswith(("at most", "at least")) or (len(after) > 1 and bool(_RULE_FRAGMENT.search(piece)))
+    )

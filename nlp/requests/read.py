@@ -1,0 +1,150 @@
+"""Text to classified clauses."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from claimcheck.nlp.markdown import Block, blocks
+from claimcheck.nlp.model import Model
+from claimcheck.nlp.requests.clauses import LONGEST_SENTENCE, clauses, is_clause, without_connectors
+from claimcheck.nlp.requests.features import ACTS, PLAN, RULES, Act, features
+from claimcheck.nlp.requests.pastes import own_words
+from claimcheck.nlp.sentences import sentences
+
+TASK = "requests"
+Odds = Mapping[Act, float]
+
+_ADOPTS_PLAN = re.compile(
+    r"^[^\n]{0,80}\b(?:implement|execute|carry out|follow|apply|go ahead with|proceed with)\b[^\n]{0,24}\bplan\b"
+    r"(?: below| exactly| as written)?[:.]?[ \t]*(?=\n)",
+    re.IGNORECASE,
+)
+_SLASH_COMMAND = re.compile(r"\A/[\w:-]{1,60}(?=\s|\Z)")
+_INLINE_NUMBER = re.compile(r"(?:(?<=\s)|^)\(?(\d{1,2})[.)] (?=\S)")
+_WRITTEN_NUMBER = re.compile(r"\s*(\d{1,3})[.)]")
+_ANSWER = re.compile(r"(?:y(?:es|eah?|ep|up|a)|no|nope|nah|sure|correct)\b", re.IGNORECASE)
+_OPEN_NEGATION = re.compile(r"\b(?:never|not|don['’]?ts?|avoid):$", re.IGNORECASE)
+_LONGEST_LEAD = 160
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Clause:
+    """`lead` is the lead-in or heading above it, and `odds` has the probability of each act.
+
+    Clauses of one sentence share `sentence`. In a list, `item` is the number of the top-level item that holds the
+    clause and `series` tells one list from another; both are 0 outside a list. `answers` says that it opens with
+    a yes or a no.
+    """
+
+    text: str
+    odds: Odds
+    lead: str = ""
+    heading: str = ""
+    line: int = 1
+    sentence: int = 0
+    item: int = 0
+    series: int = 0
+    answers: bool = False
+
+    @property
+    def act(self) -> Act:
+        return max(self.odds, key=self.odds.__getitem__)
+
+
+def split_plan(prompt: str) -> tuple[str, str]:
+    """A prompt as the user's own part, and the plan that it says to implement (or "")."""
+    text = _tidy(prompt).lstrip()
+    start = 0
+    for line in text.split("\n", 8)[:-1]:
+        if line.lstrip().startswith(("```", ">")):
+            break
+        if _ADOPTS_PLAN.match(f"{line}\n"):
+            plan = text[start + len(line) :]
+            if re.search(r"^ {0,3}(?:#|\d{1,2}[.)] |[-*] )", plan, re.MULTILINE):
+                return text[: start + len(line)], plan
+        start += len(line) + 1
+    return text, ""
+
+
+def read_prompt(text: str, model: Model) -> list[Clause]:
+    """The clauses that the user wrote themselves."""
+    own = textwrap.dedent(own_words(_SLASH_COMMAND.sub("", _tidy(text))))
+    return list(_read("\n".join(map(_unfold_list, own.split("\n"))), model, ""))
+
+
+def read_plan(text: str, model: Model) -> list[Clause]:
+    """A plan, a sentence at a time."""
+    return list(_read(_tidy(text), model, PLAN))
+
+
+def read_rules_file(text: str, model: Model) -> list[Clause]:
+    """A rules file, a sentence at a time."""
+    visible = re.sub(r"<!--(?:(?!<!--).){0,2000}?-->", lambda m: "\n" * m[0].count("\n"), _tidy(text), flags=re.DOTALL)
+    return list(_read(visible, model, RULES))
+
+
+def _tidy(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\\\n", "\n")
+
+
+def _unfold_list(line: str) -> str:
+    """Put the items of "do this: 1) a 2) b" on lines of their own."""
+    marks = list(_INLINE_NUMBER.finditer(line))
+    if len(marks) < 2 or [int(mark[1]) for mark in marks] != list(range(1, len(marks) + 1)):
+        return line
+    return _INLINE_NUMBER.sub(r"\n\1. ", line)
+
+
+def _read(text: str, model: Model, document: str) -> Iterator[Clause]:
+    head = model.head(TASK)
+    lines = text.split("\n")
+    item = series = count = 0
+    above: dict[str, tuple[str, Odds]] = {}
+    for block in blocks(text):
+        if block.depth == 1 and block.kind == "item":
+            written = _WRITTEN_NUMBER.match(lines[block.line - 1]) if block.ordered else None
+            number = max(int(written[1]), block.position) if written else block.position
+            series += number < item or not series or (number == item == 1 and block.lead_in != "")
+            item = number
+        for sentence in _sentences(block, document):
+            count += 1
+            lead = (block.lead_in or block.heading)[-_LONGEST_LEAD:]
+            for part in [sentence] if document else clauses(sentence):
+                context = document + (f"{block.heading} {block.lead_in}" if document else lead)
+                shares = head.probabilities([features(part, context)])[0].tolist()
+                odds: Odds = dict(zip(ACTS, shares, strict=True))
+                if block.kind == "item" and block.lead_in:
+                    odds = _inherit(odds, part, above.get(block.lead_in[-20:]))
+                if part.endswith(":"):
+                    above[block.text[-20:]] = (part, odds)
+                yield Clause(
+                    text=part if document else without_connectors(part),
+                    odds=odds,
+                    lead=lead,
+                    heading=block.heading,
+                    line=block.line,
+                    sentence=count,
+                    item=item if block.depth else 0,
+                    series=series if block.depth else 0,
+                    answers=bool(_ANSWER.match(part)),
+                )
+                lead = part[-_LONGEST_LEAD:] if part.endswith(":") else lead
+
+
+def _inherit(own: Odds, item: str, lead_in: tuple[str, Odds] | None) -> Odds:
+    """A bare item does what its lead-in does, and any item completes "Never:" or "Please do not:"."""
+    if lead_in is None:
+        return own
+    words, odds = lead_in
+    if _OPEN_NEGATION.search(words):
+        return {act: float(act == "prohibition") for act in ACTS}
+    bare = not is_clause(item) and max(own, key=own.__getitem__) in ("deliverable", "other", "fact")
+    return odds if bare and odds["other"] + odds["fact"] < 1 / 2 else own
+
+
+def _sentences(block: Block, document: str) -> list[str]:
+    if block.kind in ("code", "heading") or (block.quoted and document != RULES):
+        return []
+    found = [block.text] if block.kind == "row" else sentences(block.text)
+    return [sentence for sentence in found if len(sentence) <= LONGEST_SENTENCE and any(map(str.isalnum, sentence))]
