@@ -1,5 +1,6 @@
 """Open the socket and run the server on it."""
 
+import signal
 import socket
 import sys
 from contextlib import suppress
@@ -29,7 +30,9 @@ def serve(host: str, port: int, token: str | None, context: Context) -> None:
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         print(f"claimcheck: the HTTP API is at {_url(listener)}", file=sys.stderr, flush=True)
-        with suppress(KeyboardInterrupt):  # uvicorn raises the signal again after it has shut down
+        # uvicorn raises the signal again after it has shut down, and our caller must still get to clean up.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
 

@@ -13,7 +13,7 @@ from support.service import wait_until
 
 @contextmanager
 def api_server(folder, **variables):
-    """Gives a client for a server whose home and project are `folder`. The server must log no traceback."""
+    """Gives a client for a server whose home and project are `folder`. It must stop cleanly, with no traceback."""
     inherited = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
     own = {"HOME": str(folder), "CLAIMCHECK_STATE_DIR": str(folder / "state"), "CLAIMCHECK_NO_SERVICE": "1"}
     log = folder / "server.log"
@@ -30,4 +30,4 @@ def api_server(folder, **variables):
     finally:
         process.terminate()
         process.wait(30)
-    assert "Traceback" not in log.read_text(), log.read_text()
+    assert process.returncode == 0 and "Traceback" not in log.read_text(), log.read_text()
