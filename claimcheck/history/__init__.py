@@ -1,0 +1,1 @@
+"""Audits past sessions: finds them, judges each in a worker, and adds up the claims."""
