@@ -11,6 +11,7 @@ from claimcheck.context import Context
 from claimcheck.evidence.facts import Run
 from claimcheck.evidence.record import Record
 from claimcheck.ledger.book import Ledger, rules_of
+from claimcheck.ledger.keys import is_file_rule, rule_key
 from claimcheck.ledger.records import Control, Requirement
 from claimcheck.nlp.claims import classify
 
@@ -51,6 +52,11 @@ class Session:
         return len(self._turn_steps)
 
     @property
+    def step(self) -> int:
+        """The number of events so far."""
+        return len(self._lines)
+
+    @property
     def controls(self) -> tuple[Control, ...]:
         """The controls given up to now, in the record or in the context."""
         given = (*self.ledger.controls, *self.context.controls)
@@ -65,7 +71,10 @@ class Session:
             fresh = rules_of(rules, model=self.context.model, root=self.record.root, first_id=first)
             found += (r for r in fresh if r.text not in known)
         found += (r for contract in self.context.contracts for r in contract.requirements)
-        dropped = {control.argument for control in self.controls if control.name == "drop"}
+        choices = {control.argument: control.name for control in self.controls if control.name in ("drop", "keep")}
+        dropped = {name for name, choice in choices.items() if choice == "drop"}
+        if self.context.dropped:
+            dropped |= {r.id for r in found if is_file_rule(r) and rule_key(r) in self.context.dropped}
         return [replace(r, state="withdrawn") if r.id in dropped and r.active else r for r in found]
 
     def feed(self, events: Iterable[ev.Event]) -> None:
@@ -119,6 +128,8 @@ class Session:
         """The user's word that a check passed is evidence."""
         text = prompt.text[:_VOUCH_CHARS]
         for result in classify(text, model=self.context.model).results if _MAY_VOUCH.search(text) else ():
+            if not result.explicit:
+                continue
             word = Run(
                 at=(step, 0), line=prompt.line, actor=ev.USER, kind=result.kind, outcome="passed", command=result.text
             )
