@@ -40,6 +40,6 @@ def _ends_sentence(before: str, gap: re.Match[str]) -> bool:
     goes_on = gap.string[gap.end() : gap.end() + 12].lstrip()[:1].islower()
     if gap[0] == "\n":
         return not (goes_on and len(before) >= _WRAPPED_WIDTH and not before.endswith((".", "!", "?", ":")))
-    if goes_on and not before.endswith((".", "!", "?")):
+    if goes_on and (before.lower().endswith(("a.m.", "p.m.")) or not before.endswith((".", "!", "?"))):
         return False
     return not _ABBREVIATION.search(before[-9:])
