@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from claimcheck.events import BLOCK_OPENING
 from claimcheck.masking import excerpt
 from claimcheck.outcomes import Finding
 
@@ -11,7 +12,7 @@ _MOST_FINDINGS = 5
 def block_message(findings: Sequence[Finding]) -> str:
     if not findings:
         return ""
-    lines = ["claimcheck: your last message says more than this session's record shows."]
+    lines = [f"{BLOCK_OPENING} more than this session's record shows."]
     for finding in findings[:_MOST_FINDINGS]:
         claim = excerpt(finding.claim.replace('"', "'"), 200)
         lines += ["", f'You said: "{claim}"', f"Problem ({finding.reason}, line {finding.line}): {finding.detail}."]

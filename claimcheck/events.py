@@ -5,6 +5,7 @@ from typing import Literal
 
 USER = "user"
 AGENT = "agent"
+BLOCK_OPENING = "claimcheck: your last message says"  # tells our own feedback from a prompt where a host does not
 
 
 def subagent(identifier: str) -> str:

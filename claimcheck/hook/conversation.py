@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from claimcheck.events import AGENT
+from claimcheck.events import AGENT, BLOCK_OPENING
 from claimcheck.hook import delivery
 from claimcheck.hook.controls import obey
 from claimcheck.hook.sessions import Sessions
@@ -25,7 +25,7 @@ def on_start(host: Host, payload: Payload, sessions: Sessions) -> Reply:
 
 
 def on_prompt(host: Host, payload: Payload, sessions: Sessions) -> Reply:
-    if payload.actor != AGENT:
+    if payload.actor != AGENT or payload.prompt.startswith(BLOCK_OPENING):
         return Reply()
     if control := parse_control(payload.prompt):
         return Reply(block=obey(control, payload, sessions))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from claimcheck.context import Context
-from claimcheck.events import USER, Event, HookFeedback, Message, Prompt, Wake
+from claimcheck.events import BLOCK_OPENING, USER, Event, HookFeedback, Message, Prompt, Wake
 from claimcheck.session import Session
 from claimcheck.transcripts import Transcript
 
@@ -64,7 +64,10 @@ class Followed:
         return turn_text.rpartition(last)[2].strip() or last
 
     def _ends_with(self, message: str) -> bool:
-        return self._last is not None and message.strip().endswith(self._last.text.strip()) and not self._last.interim
+        """A message that was sent back, or that work has followed, is an earlier one with the same words."""
+        task = self.session.tasks.get(self._actor)
+        final = task.final.text.strip() if task and task.final else ""
+        return bool(final) and message.strip().endswith(final)
 
     def _noting(self, events: Iterable[Event]) -> Iterator[Event]:
         for event in events:
@@ -75,9 +78,10 @@ class Followed:
             yield event
 
     def _note(self, event: Event) -> None:
-        if isinstance(event, Wake) or (isinstance(event, Prompt) and not event.mid_turn):
-            self.turn_line, self.sent_back, self._last = event.line, False, None
-        elif isinstance(event, HookFeedback):
+        # Our own words never begin a turn, however a host records them: that would reset the count, and loop.
+        if isinstance(event, HookFeedback) or (isinstance(event, Prompt) and BLOCK_OPENING in event.text):
             self.sent_back = True
+        elif isinstance(event, Wake) or (isinstance(event, Prompt) and not event.mid_turn):
+            self.turn_line, self.sent_back, self._last = event.line, False, None
         elif isinstance(event, Message):
             self._last = event

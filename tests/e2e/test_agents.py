@@ -74,7 +74,8 @@ def test_an_agent_that_will_not_mend_its_claim_is_let_go_after_two_blocks(agent)
     agent.install()
     agent.ask("Make the tests pass.", [CLAIM, agent.shell("ls"), CLAIM, agent.shell("ls"), CLAIM])
     assert len(agent.model.requests) == 5
-    assert last_verdict(agent.project).delivery == "capped"
+    last = last_verdict(agent.project)
+    assert (last.delivery, last.verdict.turn) == ("capped", 1)
 
 
 @in_each(ClaudeCode, Codex)

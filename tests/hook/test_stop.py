@@ -36,6 +36,12 @@ def test_two_blocks_a_turn_then_a_pass_that_tells_the_user(chat):
     assert blocks(chat.false_claim().stop())
 
 
+def test_our_own_words_recorded_as_a_prompt_do_not_reset_the_count(chat):
+    reason = chat.false_claim().stop()["reason"]
+    answers = [blocks(chat.user(f"Another hook says no.\n{reason}").say(CLAIM).stop()) for _ in range(2)]
+    assert answers == [True, False]
+
+
 def test_the_count_outlives_the_process(chat):
     chat.false_claim()
     answers = []
@@ -55,10 +61,10 @@ def test_warn_tells_only_the_user_and_off_no_one(chat):
 
 def test_the_agent_hears_only_of_reasons_that_block(chat):
     chat.configure('reasons.missing = "warn"').user("How is it?").run("pytest", FAILED, 1)
-    answer = chat.say(f"{CLAIM}\n\nI pushed the branch to origin.").stop()
+    answer = chat.say(f"{CLAIM}\n\nThe build succeeds.").stop()
     assert CLAIM in answer["reason"]
-    assert "pushed" not in answer["reason"]
-    assert "pushed" in answer["systemMessage"]
+    assert "build succeeds" not in answer["reason"]
+    assert "build succeeds" in answer["systemMessage"]
 
 
 def test_a_new_setting_applies_to_what_was_already_read(chat):

@@ -66,12 +66,12 @@ def test_a_service_killed_mid_call_costs_no_verdict_control_or_feedback(chat, pa
     # The service opens the settings file in the course of a call, and a pipe in its place holds it there.
     settings = chat.project / ".claimcheck.toml"
     os.mkfifo(settings)
-    hook = start_hook(chat.user("And now?").say(f"{CLAIM}\n\nI pushed the branch to origin.").payload())
+    hook = start_hook(chat.user("And now?").say(f"{CLAIM}\n\nThe build succeeds.").payload())
     with settings.open("w"):
         settings.unlink()
         os.kill(pid, signal.SIGKILL)
     reason = answer_of(hook)["reason"]
-    assert ("pushed" in reason, CLAIM in reason) == (True, False)
+    assert ("build succeeds" in reason, CLAIM in reason) == (True, False)
     assert launch.running_pid(path) not in (None, pid)
     assert (len(feedback_journal().entries()), [control.name for control in controls_of(chat.id)]) == (1, ["on"])
 
@@ -110,7 +110,7 @@ def test_a_full_disk_gives_the_right_verdict_and_loses_nothing(chat, path):
     chat.false_claim().stop()
     chat.control("wrong")
     saved = {file: file.read_bytes() for file in state_dir().rglob("*.json*")}
-    chat.user("And now?").say("I pushed the branch to origin.")
+    chat.user("And now?").say("The build succeeds.")
     assert blocks(run_hook(chat.payload(), preexec_fn=no_room))
     assert "blocks only once" in run_hook(chat.payload(stop_hook_active=True))["systemMessage"]
     assert "did nothing" in run_hook(chat.payload("UserPromptSubmit", prompt="claimcheck off"))["reason"]

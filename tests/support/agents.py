@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -19,6 +20,7 @@ class Agent:
         path = os.pathsep.join([str(TOOLS), str(Path(sys.executable).parent), os.environ["PATH"]])
         self.environment = {name: os.environ[name] for name in KEPT}
         self.environment |= {"PATH": path, "TMPDIR": str(home / "tmp"), "LANG": "C.UTF-8"}
+        self.write(".profile", f"export PATH={shlex.quote(path)}\n")  # Codex runs commands in a login shell
         self.set_up()
 
     def execute(self, *command, status=0):

@@ -3,7 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from claimcheck.events import AGENT, Delegation, Event, HookFeedback, Message, Opening, Rewind, Rules, subagent
+from claimcheck.events import (
+    AGENT,
+    BLOCK_OPENING,
+    Delegation,
+    Event,
+    HookFeedback,
+    Message,
+    Opening,
+    Rewind,
+    Rules,
+    subagent,
+)
 from claimcheck.formats.base import Origin, Place, prompt, remember
 from claimcheck.formats.fields import Record, first, mapping, mappings, string, text_of, texts
 from claimcheck.formats.gemini.tools import call_events
@@ -79,8 +90,9 @@ class ChatReader:
         typed = text_of(message.get("displayContent")).strip() or sent
         if not sent or (sent in _HOST_NUDGES and (self._working or typed != sent)):
             return
-        # A hook's reason is sent as a prompt, and displayed as the prompt that began the turn.
-        if self._answered and typed != sent and typed == self._last_prompt[0] and sent != self._last_prompt[1]:
+        # A hook's reason is sent as a prompt, and displayed as the prompt that began the turn, unless a tool has run.
+        shown_as_last = typed != sent and typed == self._last_prompt[0] and sent != self._last_prompt[1]
+        if self._answered and (shown_as_last or sent.startswith(BLOCK_OPENING)):
             yield HookFeedback(text=sent, **at)
             return
         self._last_prompt, self._working, self._answered = (typed, sent), False, False
