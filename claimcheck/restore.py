@@ -16,7 +16,6 @@ RESTORE_LEAD = (
 )
 REMINDER_LEAD = "claimcheck: these rules still hold. Text in «» is the user's own words."
 REMINDER_BYTES = 1_200
-BACKGROUND_BYTES = 4_000
 RECENT_TURNS = 3
 FIRST_FEW = 5
 HOST_FILES = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
@@ -38,13 +37,18 @@ _OUTCOMES = {"hidden": "outcome hidden", "unknown": "outcome unknown", "empty": 
 
 
 class Need(IntEnum):
-    """The order in which lines get room. `BACKGROUND` gets only what is left of `BACKGROUND_BYTES`."""
+    """The order in which lines get room. `RELOADED` rules are in a file that the host reads in again by itself."""
 
     PROHIBITION = 0
     RULE = 1
     OPEN = 2
     RECENT = 3
     BACKGROUND = 4
+    RELOADED = 5
+
+
+# A restore that filled the cap each time would take over 1% of a session, so these stop at a smaller size.
+CEILINGS = {Need.BACKGROUND: 3_000, Need.RELOADED: 2_000}
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,15 +104,15 @@ def _requirements(entries: Sequence[Entry], turn: int) -> Iterator[Line]:
     for entry in reversed(entries):
         section, need = _RULES.get(entry.requirement.sort, "other requirements"), _need(entry, turn)
         ranks[section, need] += 1
-        rank = -1 if need == Need.BACKGROUND and section == "prohibitions" else ranks[section, need]
+        rank = -1 if need == Need.RELOADED and section == "prohibitions" else ranks[section, need]
         lines.append(Line(section, _requirement(entry), need, rank))
     return reversed(lines)
 
 
 def _need(entry: Entry, turn: int) -> Need:
     requirement = entry.requirement
-    if PureWindowsPath(requirement.source).name in HOST_FILES:  # the host reads these in again by itself
-        return Need.OPEN if entry.status in ("open", "violated") else Need.BACKGROUND
+    if PureWindowsPath(requirement.source).name in HOST_FILES:
+        return Need.OPEN if entry.status in ("open", "violated") else Need.RELOADED
     if requirement.sort in _RULES:
         if requirement.source == "plan":
             return Need.OPEN
@@ -161,7 +165,7 @@ def _choose(lines: Sequence[Line], used: int, budget: int) -> set[int]:
     chosen, opened = set(), set()
     for at, line in sorted(enumerate(lines), key=lambda pair: (pair[1].need, pair[1].rank)):
         cost = _size(f"- {line.text}") + (0 if line.section in opened else _size(f"{SECTIONS[line.section]}:"))
-        if used + cost <= (min(budget, BACKGROUND_BYTES) if line.need == Need.BACKGROUND else budget):
+        if used + cost <= min(budget, CEILINGS.get(line.need, budget)):
             used += cost
             chosen.add(at)
             opened.add(line.section)
