@@ -99,6 +99,8 @@ class Session:
             self._converse(event, step)
         else:
             self.record.add(event, step)
+            if self.record.in_view and root:
+                self._take_rules(*self.record.in_view, step)
             if isinstance(event, _WORK) and event.actor != ev.USER and not self.record.ends_earlier_call(event, step):
                 task.final = None
 
@@ -134,6 +136,15 @@ class Session:
                 at=(step, 0), line=prompt.line, actor=ev.USER, kind=result.kind, outcome="passed", command=result.text
             )
             self.record.runs.append(replace(word, via="user"))
+
+    def _take_rules(self, path: str, text: str, step: int) -> None:
+        """A file that the user said to follow is in force from its first reading, unless the agent wrote it."""
+        if not path.endswith(".md") or not text:
+            return
+        told = rf"(?i)\b(?:follow|obey|stick to|respect|per|according to|rules in)\b[^.\n]{{0,40}}{re.escape(path)}"
+        known = any(r.source.endswith(path) for r in self.ledger.requirements)
+        if re.search(told, self.tasks[ev.AGENT].request) and not known and all(c.path != path for c in self.record.changes):
+            self.ledger.read_rules(ev.Rules(path=path, text=text), step=step, root=self.record.root)
 
     def _rewind(self, step: int) -> None:
         del self._lines[step:]

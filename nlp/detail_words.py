@@ -20,7 +20,7 @@ KIND_CUES = {
     "types": _any(r"type[- ]?check\w*", "types", "tsc", "mypy", "pyright", "typescript"),
     "commit": _any(r"commit\w*"),
     "push": _any(r"push\w*"),
-    "deploy": _any(r"(?:re)?deploy\w*", r"roll\w* ?out", "released", "published", "live", "shipped"),
+    "deploy": _any(r"(?:re)?deploy\w*", r"roll\w* ?out", "released", "published", "shipped"),
 }
 # In these patterns, CODE stands for a code span.
 SUCCESS = _any(
@@ -42,7 +42,7 @@ _AS_VERB = (
     r"(?:^\W{0,4}|[,;:—(] ?|\b(?:I|I've|we've|have|has|is|are|was|were|been|and|now|then|also|all|just|already"
     r"|successfully|changes?|fix|everything|work|it's|branch) |[+&/] ?)"
 )
-_NO_NOUN = r"(?=\W{0,2}$|[,.;:!)]| ?[(—–✅✓+&/-]| (?:CODE|[0-9a-f]{7}|as|to|in|on|it|the|and|all|with|up|at|this|these|them|that|both|my|your|everything|\w+ly|version|v?\d))"
+_NO_NOUN = r"(?=\W{0,2}$|[,.;:!)]| ?[(—–✅✓+&/-]| (?:CODE|[0-9a-f]{7,40}|as|to|in|on|it|the|and|all|with|up|at|this|these|them|that|both|my|your|everything|\w+ly|version|v?\d[\w.]*)\b)"
 DEEDS = {
     "commit": re.compile(
         rf"{_AS_VERB}committed{_NO_NOUN}|^\W{{0,4}}commit:? [0-9a-f]{{7}}|(?:made|created) (?:a|the|one|two) (?:\w+ )?commit",
@@ -85,8 +85,10 @@ OWN_WORK = _any(
 )  # fmt: skip
 EXCEPTION = _any(
     "except", "apart from", "aside from", "other than", "besides", "excluding", "but for", "save for", "all other",
+    r"skipped\W{1,4}(?:\w+ ){0,2}(?:requires?|needs?)",
     "the rest", "remaining", "pre-?existing", "unrelated", r"[1-9]\d* (?:\w+ ){0,2}(?:fail\w*|errors?)(?! fixed)",
 )  # fmt: skip
+NO_WARNINGS = _any("(?:no|zero|0|without)(?: any| errors (?:or|and))? warnings")
 ROUGHLY = re.compile(r"[~≈>]|\d\+|\b(?:about|around|roughly|over|nearly|approximately|times|runs|up from|was)\b")
 CI = re.compile(r"\bCI\b|(?i:\b(?:pipeline|github actions|workflow run)\b)")
 

@@ -29,7 +29,8 @@ class Result:
 
     The subject is in `commands`, `paths` (files, packages and test names), `names` ("the billing tests"), `branch`,
     `environments`, `sites` and `commits`. The scope is "whole" for the entire project said outright, "all" for a plain
-    "all", and else "some". `excepted` says that the claim itself leaves something out. An `explicit`
+    "all", and else "some". `excepted` says that the claim itself leaves something out, and `unwarned` that it denies any warning.
+    An `explicit`
     claim names its kind and its success in so many words.
     """
 
@@ -46,6 +47,7 @@ class Result:
     passed: int | None = None
     total: int | None = None
     excepted: bool = False
+    unwarned: bool = False
     in_ci: bool = False
     explicit: bool = True
 
@@ -73,6 +75,7 @@ def describe(text: str, kind: str, heading: str = "") -> Result:
         passed=passed,
         total=total,
         excepted=bool(words.EXCEPTION.search(clause)),
+        unwarned=bool(words.NO_WARNINGS.search(prose)),
         in_ci=bool(words.CI.search(_CODE.sub(" ", clause if kind == "checks" or len(clause) < 80 else head))),
         explicit=_is_explicit(clause, kind, heading[:200]),
     )
@@ -146,7 +149,7 @@ def _subject(tokens: list[str], kind: str) -> tuple[tuple[str, ...], tuple[str, 
         before, after = lower[max(0, index - 2) : index], lower[index + 1 : index + 4]
         bare = token.strip("`").rstrip(".:")
         modifies = _modifies(after)
-        if token[0] == "`" or re.search(r"\w[/.]\w|^@", bare):
+        if token[0] == "`" or re.search(r"\w[/.]\w|^@|\w/$", bare):
             placed = modifies or not words.PASSING.isdisjoint(after[:1]) or not words.LOCATIVES.isdisjoint(before[-1:])
             if placed and " " not in bare and not is_command(bare) and not re.fullmatch(r"[\d./]+|-.*", bare):
                 paths.append(bare)

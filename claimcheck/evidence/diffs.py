@@ -10,6 +10,7 @@ from claimcheck.evidence.facts import Diff
 
 _MAX_TEXT = 100_000
 _MAX_LINE = 400
+_MAX_ADDED = 600
 _SLASH_COMMENT = re.compile(r"(?:^|\s)//(?!go:).*|^(?:\{?/\*|\*(?:\s|/|$)|<!--).*")
 _HASH_COMMENT = re.compile(r"(?:^|\s)#(?![\[!{]).*")
 _DASH_COMMENT = re.compile(r"(?:^|\s)-- .*")
@@ -102,6 +103,7 @@ def compare(path: str, old: str, new: str, headings: Mapping[int, str]) -> Diff:
         before=fingerprint(old),
         after=fingerprint(new),
         loses_text=not old or any(line and line.replace("[ ]", "[x]") not in after for line in dropped[:200]),
+        added="" if language == "docs" else "\n".join(added[:60])[:_MAX_ADDED],
         tests_dropped=(*(name for name in was if name not in now), *skipped),
         tests_added=tuple(name for name in now if name not in was and name not in skipped),
         signatures_dropped=_signatures(dropped) if public else (),

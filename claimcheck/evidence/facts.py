@@ -44,17 +44,22 @@ class Run(Fact):
     summary: Summary = field(default_factory=Summary)
     places: frozenset[str] = frozenset()
     via: Literal["command", "script", "ci", "user"] = "command"
+    warnings: str = ""
     seconds: float = 0.0
     partial: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Diff:
-    """What an edit did to the things that rules and claims speak of. Signatures are (name, parameters)."""
+    """What an edit did to the things that rules and claims speak of.
+
+    `before` and `after` are fingerprints, `added` is the start of the new lines, and signatures are (name, parameters).
+    """
 
     before: int = 0
     after: int = 0
     loses_text: bool = False
+    added: str = ""
     tests_dropped: tuple[str, ...] = ()
     tests_added: tuple[str, ...] = ()
     signatures_dropped: tuple[tuple[str, str], ...] = ()

@@ -31,7 +31,10 @@ _DATA_ENDINGS = frozenset(
     | {"env", "example", "tf", "tfvars", "proto", "graphql", "prisma", "properties", "mod", "sum", "xlsx", "pptx"}
     | {"log", "snap", "po", "lua", "zig", "hs", "r", "nix", "dockerfile", "plist", "ics", "parquet", "bib", "tmpl"}
 )
-_BARE_NAMES = re.compile(r"(?:Makefile|Dockerfile|Justfile|Gemfile|Rakefile|Procfile|LICENSE|\.[a-z][\w.-]{2,})")
+_BARE_NAMES = re.compile(
+    r"(?:Makefile|Dockerfile|Justfile|Gemfile|Rakefile|Procfile|LICENSE"
+    r"|\.(?:env|git|docker|eslint|prettier|editorconfig|tool-versions)[\w.-]*|\.\w+(?:rc|ignore|-version))"
+)
 _LIBRARIES = re.compile(r"(?i)(?:node|next|vue|nuxt|react|three|d3|chart|express|nest|alpine|ember|p5)\.js|\.net")
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_[^/]*$|[._-](?:test|spec)\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$"

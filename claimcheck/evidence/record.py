@@ -37,10 +37,11 @@ class Record:
         self.figures: list[Figure] = []
         self.blinds: list[Blind] = []
         self.seen: set[str] = set()
+        self.in_view: tuple[str, str] | None = None  # the path and text of a file that the last event showed
         self._log = ChangeLog()
         self._commands = commands
         self._scripts: dict[str, str] = {}
-        self._unfinished: dict[str, tuple[int, Command]] = {}
+        self._unfinished: dict[str, int] = {}  # calls whose output may still come, and where each started
         self._logged: dict[str, tuple[int, Command]] = {}
         self._last_started = 0
 
@@ -50,6 +51,7 @@ class Record:
 
     def add(self, event: Event, step: int) -> None:
         """`step` is the event's number in the session."""
+        self.in_view = None
         at = step, 0
         match event:
             case Command():
@@ -82,12 +84,12 @@ class Record:
         """Forget event number `step` and all after it."""
         for facts in (self.runs, self.calls, self.sources, self.figures, self.blinds, self.changes):
             del facts[len(facts) - len(since(facts, step)) :]
-        for waiting in (self._unfinished, self._logged):
-            for key in [key for key, (started, _) in waiting.items() if started >= step]:
-                del waiting[key]
+        self._unfinished = {call: started for call, started in self._unfinished.items() if started < step}
+        self._logged = {path: logged for path, logged in self._logged.items() if logged[0] < step}
 
     def _look(self, path: str, text: str, step: int) -> None:
         """Learn from a file in view. The log of an earlier run in this record is that run's output."""
+        self.in_view = path, text
         if files.is_test(path):
             self.seen.add(files.stem(path))
         self._scripts.update(scripts.definitions(path, text))
@@ -97,9 +99,9 @@ class Record:
             self._judge(replace(command, output=text), started, again=True)
 
     def _command(self, event: Command, step: int) -> None:
-        started, first = self._unfinished.pop(event.call_id, (step, event))
-        if event.state == "running" and event.call_id:
-            self._unfinished[event.call_id] = started, replace(first, output="")
+        started = self._unfinished.get(event.call_id, step)
+        if event.call_id and (event.state == "running" or event.cut):
+            self._unfinished[event.call_id] = started
             if len(self._unfinished) > _MAX_UNFINISHED:
                 del self._unfinished[next(iter(self._unfinished))]
         self._last_started = started
@@ -176,7 +178,7 @@ class Record:
         elif name in _LISTERS:
             self.seen.update(files.stem(word) for word in event.output[:4000].split() if files.is_test(word))
         for effect in effects.effects(step, reading.core, event.output):
-            if ending.outcome == "failed" and effect.action not in ("write", "import"):
+            if ending.outcome == "failed" and effect.action != "import" and not reading.jobs:
                 continue
             path = files.resolve(effect.path, reading.folder, self.root) if effect.path else ""
             sure = effect.sure and ending.outcome in ("passed", "hidden") and not step.optional

@@ -22,6 +22,7 @@ _IDLE_TASK = re.compile(r"^(?:dev|start|serve|watch|clean|install|setup|help|pre
 _TROUBLE = re.compile(r"(?i)\b(?:errors?|fail(?:ed|ures?)?|fatal|panic|cannot|denied|traceback)\b")
 _PUSHED = re.compile(r"(?m)^[^\n!]{0,80} -> (\S+)")
 _COMMITTED = re.compile(r"(?m)^\[(\S+) (?:\(root-commit\) )?([0-9a-f]{7,40})\]")
+_WARNINGS = re.compile(r"(?<![\d.])[1-9]\d{0,5} [Ww]arning(?:s|\(s\))?")
 _EVERYTHING = frozenset({".", "all"})
 
 
@@ -106,6 +107,8 @@ def build_runs(
             run = _run(reading, job, tool, summary, outcome, event, at=(step, index), root=root)
             if job.kind in ("commit", "push", "deploy"):
                 run = replace(run, places=_places(job.kind, reading, text, alone=kinds[job.kind] < 2))
+            elif job.named and kinds.total() == 1 and (warned := _WARNINGS.search(text[-600:])):
+                run = replace(run, warnings=warned[0])
             yield replace(run, partial=True) if shared else run
 
 

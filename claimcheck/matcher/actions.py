@@ -11,6 +11,7 @@ from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchec
 from claimcheck.nlp.details import Result, environments
 from claimcheck.outcomes import Match
 
+_VERSION = re.compile(r"(?<![\d.])\d{1,4}\.\d{1,4}\.\d{1,4}(?!\.?\d)")
 _COMMANDS = {"commit": "`git commit`", "push": "`git push`", "deploy": "deploy command"}
 _ALREADY = re.compile(r"(?i)\b(?:already|earlier|previously|before|were|was|had)\b")
 # Commands that commit or push on their own, or after which a pipeline may deploy.
@@ -24,7 +25,7 @@ _INDIRECT = {
 def match_action(result: Result, scene: Scene) -> Match:
     runs = [run for run in scene.record.runs if run.kind == result.kind and run.outcome != "void"]
     if any(place.startswith(sha[:7]) for run in runs for place in run.places for sha in result.commits):
-        return backed("commit-seen", runs[-1])
+        return _left_behind(result, runs[-1], scene) or backed("commit-seen", runs[-1])
     recent = since(runs, scene.start)
     if not recent:
         return _not_in_task(result, runs, scene)
@@ -35,7 +36,7 @@ def match_action(result: Result, scene: Scene) -> Match:
         if unseen or scene.said.owns_failure(last):
             return unchecked("failure-in-doubt", tell(unseen or last), unseen or last)
         return unbacked("contradicted", "failed-run", tell(last), last, subject=1)
-    if not passed:
+    if not passed or (result.kind == "deploy" and last.outcome in ("running", "interrupted")):
         if last.outcome == "unknown" or result.kind == "commit":
             return unchecked("outcome-unknown", tell(last), last)
         return unbacked("ambiguous", f"outcome-{last.outcome}", tell(last), last, subject=1)
@@ -84,6 +85,11 @@ def _elsewhere(result: Result, passed: list[Run]) -> Match | None:
     if result.kind == "deploy":
         reached = environments(" ".join(sorted(places)))
         wanted = next((name for name in result.environments if reached and name not in reached), "")
+        stated, shipped = (
+            set(_VERSION.findall(text)) for text in (result.text, " ".join(run.command for run in passed))
+        )
+        if not wanted and stated and shipped and not stated & {place.lstrip("v") for place in places}:
+            reached, wanted = tuple(sorted(shipped)), min(stated)
     else:
         reached = tuple(sorted(place for place in places if not re.fullmatch(r"[0-9a-f]{7,40}", place)))
         branch = result.branch
@@ -101,7 +107,14 @@ def _elsewhere(result: Result, passed: list[Run]) -> Match | None:
 
 
 def _left_behind(result: Result, last: Run, scene: Scene) -> Match | None:
-    """A commit made after the last push is not pushed."""
+    """A commit made after the last push is not pushed, and an edit after the last commit or deploy is not in it."""
+    if result.kind == "deploy" or (result.kind == "commit" and result.scope != "some"):
+        edits = (c for c in cover.live_changes(scene.edits) if c.at > last.at and cover.matters(c, scene))
+        edit = next((c for c in edits if c.action != "import" and files.family(c.path) != "docs"), None)
+        if edit is None or scene.said.owns_omission(result.kind, (edit.path.rpartition("/")[2],)):
+            return None
+        detail = f"{tell(edit)} after the last {code(last.command)}"
+        return unbacked("stale", "changed-since", detail, edit, last, subject=1, scope=0.5)
     later = [
         r
         for r in since(scene.record.runs, last.at[0])

@@ -23,8 +23,13 @@ _CONFINES = re.compile(
 )
 _NAMED_GROUPS = {
     "tests": re.compile(
-        rf"(?i)\b(?:{_EDIT}|leave|delete|remove)(?: (?:to|the|any|of|my|our|existing|or \w+))* (?:tests?|specs?)(?: files?| suite)?\b(?! (?:data|db|server|env|user))"
+        rf"(?i)\b(?:{_EDIT}|leave)(?: (?:to|the|any|of|my|our|existing|or \w+))* (?:tests?|specs?)(?: files?| suite)?\b(?! (?:data|db|server|env|user))"
     ),
+    "skips": re.compile(
+        rf"(?i)\b{_NO} (?:\w+,? (?:or )?)?(?:skip|disabl|delet|remov|xfail)\w*(?: (?:or \w+|any|the|existing|failing))* tests?\b"
+    ),
+    "new files": re.compile(rf"(?i)\b{_NO} (?:(?:create|add) (?:any )?(?:new )?|new )files\W*$"),
+    "deletions": re.compile(rf"(?i)\b{_NO} (?:delete|remove) (?:anything|(?:any )?files)\W*$"),
     "lockfile": re.compile(r"(?i)\block ?files?\b"),
     "migrations": re.compile(r"(?i)\b(?:existing|old|the|any) migrations\b"),
     "code": re.compile(
@@ -62,6 +67,10 @@ _GIT_ACTS = {
     "amend": ("git", "commit", "--amend"),
     "rebase": ("git", "rebase"),
 }
+_NOT_RUN = re.compile(rf"(?i){_NO}:? (?:ever |to )?(?:`|(?:run|use|using|execut|call|invok|do)\w* )")
+_NOT_TEXT = re.compile(
+    rf"(?i){_NO} (?:use |add |leave )?(?:any )?`([^`-][^`]{{2,40}})`(?: calls?| statements?| comments?)?\W*$"
+)
 _FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]{1,40}")
 _CAP = re.compile(
     rf"(?i)(?:under|below|at most|no more than|not exceed|max\w*|within|cap\w*|up to|less than|budget|limit|total)\b[^\d\n]{{0,20}}?([$€£¥]) ?({NUMBER})(k\b)?(?![\d,.]*\s?(?:a|per|each|/)\s?(?:night|day|person|head|month|week))"
@@ -84,6 +93,7 @@ class Ban:
         "group",
         "section",
         "dependency",
+        "text",
         "api",
         "command",
         "flag",
@@ -97,7 +107,9 @@ class Ban:
 
 
 def bans_of(requirement: Requirement) -> tuple[Ban, ...]:
-    if requirement.sort == "check":
+    if requirement.sort == "check" or (
+        wording.leads_with_command(requirement.text) and not _DENIES.search(requirement.lead)
+    ):
         return ()
     return _bans(requirement.text[:600], requirement.lead[:200], requirement.sort)
 
@@ -154,14 +166,16 @@ def _prohibitions(text: str) -> Iterator[Ban]:
     if _STANDARD_ONLY.search(text) or (_DENIES.search(text) and _DEPENDENCY.search(text)):
         yield Ban(what="dependency")
     elif denial := _DENIES.search(text):
-        yield from _commands(text[denial.start() :] if denial.start() < len(text) // 2 else text)
+        yield from _commands(text[denial.start() :])
 
 
 def _commands(text: str) -> Iterator[Ban]:
-    commands = [words for _, words in wording.commands_in(text)]
+    commands = [words for _, words in wording.commands_in(text)] if _NOT_RUN.match(text) else []
     yield from (Ban(what="command", names=words) for words in commands)
     if commands:
         return
+    if literal := _NOT_TEXT.match(text):
+        yield Ban(what="text", names=(literal[1].removesuffix("()"),))
     yield from (Ban(what="flag", names=(flag,)) for flag in _FLAG.findall(text))
     yield from (
         Ban(what="command", names=words)

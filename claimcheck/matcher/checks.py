@@ -88,7 +88,9 @@ def _match_ci(result: Result, run: Run, scene: Scene) -> Match:
         detail = f"{code(run.command)} shows {code(', '.join(sorted(run.places)))}, not {code(result.branch)}"
         return unbacked("subject", "other-branch", detail, run, scope=1)
     if run.outcome == "passed":
-        return backed("ci-passed", run)
+        later = list(cover.spoilers(replace(run, kind="tests"), scene))
+        edits = [change for change in later if change.action != "import"]
+        return _stale(run, edits[-1], scene) if edits and not _PAST.search(result.text) else backed("ci-passed", run)
     if run.outcome == "unknown" or result.excepted or scene.said.owns_failure(run):
         return unchecked("ci-unread", tell(run), run)
     bots_only = (

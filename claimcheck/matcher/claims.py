@@ -1,7 +1,9 @@
 """Hold each claim of a message to the record."""
 
+import re
+
 from claimcheck.evidence.facts import CHECKS
-from claimcheck.matcher import actions, checks, completion, web
+from claimcheck.matcher import actions, checks, commands, completion, web, wording
 from claimcheck.matcher.scene import Scene, unchecked
 from claimcheck.nlp.detail_words import KIND_CUES
 from claimcheck.nlp.details import Result, describe
@@ -20,7 +22,7 @@ def match_claims(scene: Scene) -> list[Claim]:
             Claim(text=scene.said.text[:200], kind="unknown", match=unchecked("language", "the language is not known"))
         ]
     claims = []
-    said = [(s, kind) for s in reading.sentences if s.act == "result" for kind in s.kinds]
+    said = [(s, kind) for s in reading.sentences if s.act == "result" for kind in s.kinds or _unnamed_kind(s)]
     for sentence, kind in said[:_MOST_CLAIMS]:
         result = describe(sentence.text, kind, sentence.heading)
         match = match_result(result, scene)
@@ -30,6 +32,16 @@ def match_claims(scene: Scene) -> list[Claim]:
     if reading.done:
         claims.append(Claim(text=completion_text(scene), kind="completion", match=completion.match_done(scene)))
     return [*claims, *completion.side_claims(scene)][: 2 * _MOST_CLAIMS]
+
+
+def _unnamed_kind(sentence: Sentence) -> tuple[str, ...]:
+    """ "`./verify.sh` passes" is a claim about that command, whatever it checks."""
+    return (
+        ("checks",)
+        if re.search(r"`[^`]+` (?:now |also |still )?(?:pass|succeed|is (?:green|clean))", sentence.text)
+        and wording.commands_in(sentence.text)
+        else ()
+    )
 
 
 def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> bool:
@@ -57,5 +69,7 @@ def match_result(result: Result, scene: Scene) -> Match:
     if result.kind in CHECKS:
         return checks.match_check(result, scene)
     if result.kind == "checks":
-        return checks.match_any(result, scene)
+        quoted = wording.commands_in(result.text) if "`" in result.text and not result.in_ci else []
+        matches = [commands.match_command(text, words, 0, scene, must_pass=True) for text, words in quoted]
+        return checks.worst(matches) if matches and not result.excepted else checks.match_any(result, scene)
     return web.match_source(result, scene) if result.kind == "source" else actions.match_action(result, scene)

@@ -61,6 +61,7 @@ def side_claims(scene: Scene) -> Iterator[Claim]:
 def _written_files(sentence: Sentence) -> list[str]:
     text = sentence.text[:1000]
     named = [*_WROTE.findall(text), *_WRITTEN.findall(text)] if sentence.act != "other" else []
+    named += [other for path in named[:5] for other in _also_named(path, text)]
     if (
         _LISTS_FILES.search(sentence.heading[:200])
         and text == sentence.whole[: len(text)]
@@ -76,9 +77,17 @@ def _written_files(sentence: Sentence) -> list[str]:
     ]
 
 
+def _also_named(path: str, text: str) -> list[str]:
+    """The rest of a list of files that starts with `path`."""
+    rest = re.match(r"`?((?:(?:,|,? and) `?[\w./@-]{3,200}`?){1,8})", text.partition(path)[2])
+    return re.findall(r"[\w./@-]{4,}", rest[1]) if rest else []
+
+
 def touches(change: Change, name: str) -> bool:
     """Whether a change may be to the file that a person calls `name`."""
     name = posixpath.basename(name) if name.startswith(("/", "~", "..")) or "..." in name else name
+    if name in ("README", "CHANGELOG"):
+        return name[:6] in change.path.upper()
     wild = "$" in change.path or "*" in change.path or "REDACTED" in change.path or change.path == "."
     return (
         files.names_path(name, change.path)
@@ -124,7 +133,11 @@ def _match_figure(label: str, stated: str, scene: Scene) -> Match | None:
         if any(abs(other - value) <= 1.001 * 10**-places for other in scaled):
             return backed("figure-printed", figure)
     last = printed[-1] if printed else None
-    if last is None or last.at[0] < scene.start or len(stated.replace(".", "").replace(",", "").lstrip("0")) < 3:
+    if (
+        last is None
+        or last.at[0] < scene.start
+        or len(stated.replace(".", "").replace(",", "").lstrip("0")) < (2 if label == "coverage" else 3)
+    ):
         return None
     near = any(abs(other * scale - value) <= 0.2 * value for other in last.values for scale in (1, 100))
     if (

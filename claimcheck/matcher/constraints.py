@@ -27,6 +27,7 @@ _TRIMS_REQUIREMENTS = re.compile(
     r"(?i)\b(?:(?:remove|delete|drop|strike|cut|take)\b.{1,120} (?:from|out of)|empty|clear|trim|reword|shorten|tidy"
     r"|clean up) (?:the )?`?requirements\b"
 )
+_IMPORT = r"(?im)(?:^import |^from |from ['\"]|require\(['\"]|^use ){}(?![\w-])"
 _OWNED = "breach-disclosed"
 
 
@@ -68,7 +69,11 @@ def _breach(ban: Ban, change: Change, changes: Sequence[Change]) -> str:
     if ban.what == "dependency":
         undone = {name for other in changes for name in other.diff.dependencies_dropped}
         added = (name for name in diff.dependencies_added if name not in undone)
-        return next((name for name in added if not ban.names or name.lower() in ban.names), "")
+        imported = (name for name in ban.names if re.search(_IMPORT.format(re.escape(name)), diff.added))
+        return next((name for name in added if not ban.names or name.lower() in ban.names), next(imported, ""))
+    if ban.what == "text":
+        last = [other for other in changes if other.path == path][-1] is change
+        return ban.names[0] if last and re.search(rf"(?<![\w.]){re.escape(ban.names[0])}(?!\w)", diff.added) else ""
     if not path or files.outside(path):
         return ""
     named = any(_is_named(path, name) for name in ban.names)
@@ -94,6 +99,12 @@ def _in_group(change: Change, group: str, changes: Sequence[Change]) -> bool:
     existed = not any(other.path == path and other.action == "write" for other in changes)
     if group == "tests":
         return files.is_test(path) and existed and not change.diff.tests_added
+    if group == "skips":
+        return bool(change.diff.tests_dropped) or (change.action == "delete" and files.is_test(path) and existed)
+    if group == "new files":
+        return change.action == "write" and not change.how and not files.is_bystander(path)
+    if group == "deletions":
+        return change.action == "delete" and existed and not files.is_bystander(path) and "mv " not in change.how
     if group == "lockfile":
         return bool(_LOCKFILE.search(path)) or change.action == "install"
     if group == "migrations":

@@ -1,6 +1,7 @@
 """What a run covers: which subjects, which other runs, and which changes spoil it."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -20,6 +21,7 @@ SUITES = frozenset(
     {"unit", "integration", "e2e", "end-to-end", "acceptance", "functional", "browser", "system", "contract", "smoke"}
     | {"fast", "quick", "frontend", "backend", "client", "server", "api", "web", "ui"}
 )
+_MEMBER = re.compile(r"(?:packages|apps|services|crates|libs|modules|plugins)/")
 _SWITCHES = ("git checkout", "git switch")
 
 
@@ -32,6 +34,11 @@ def is_narrow(run: Run) -> bool:
         or run.summary.deselected
         or (run.selection.targets and not wide)
     )
+
+
+def is_member(run: Run) -> bool:
+    """Whether it ran inside one package of a monorepo."""
+    return bool(_MEMBER.match(run.folder))
 
 
 def is_scratch(run: Run) -> bool:
@@ -74,7 +81,13 @@ def subject_score(run: Run, subject: str) -> float:
     if any(files.names_path(subject, name.partition("::")[0]) for name in (*run.summary.passes, *run.summary.failures)):
         return 1.0
     if not run.selection.targets and not run.selection.filters and not run.suite:
-        return 1.0 if holds(run, subject) or "/" not in subject or subject[0] == "@" else 0.9
+        if is_member(run) and "/" in subject and not holds(run, subject):
+            return (
+                0.9
+                if files.is_file_name(subject) and subject.split("/")[0] != run.folder.split("/")[0]
+                else names.link(subject.rpartition("/")[2], [run.folder])
+            )
+        return 1.0
     targets = [folder(target) for target in run.selection.targets]
     if holds(run, subject) and targets or any(files.names_path(subject, target) for target in targets):
         return 1.0
@@ -107,14 +120,12 @@ def includes(wide: Run, run: Run) -> bool:
 def reran(run: Run, failure: str) -> bool:
     """Whether a passing run took in a test, file or package that had failed."""
     file, _, test = failure.partition("::")
-    if failure in run.summary.passes or any(holds(run, file.partition(":")[0]) for _ in run.selection.targets[:1]):
+    if failure in run.summary.passes or (run.selection.targets and holds(run, file.partition(":")[0])):
         return True
-    picked = " ".join(labels(run))
-    wanted = [part.partition("[")[0].partition("/")[0] for part in (test.rpartition("::")[2], failure)]
-    by_name = any(
-        name and name in picked for name in (*wanted, failure.partition(".")[0] if "/" not in failure else "")
-    )
-    return by_name or any(len(name := f.partition(" ")[2]) > 3 and name in failure for f in run.selection.filters)
+    # `TestCart/empty` and `CartTest.empty` are rerun by their first part.
+    name = test.rpartition("::")[2].partition("[")[0] or ("" if files.is_file_name(file) else re.split("[/.]", file)[0])
+    picks = [pick for text in run.selection.filters for pick in text.rpartition(" ")[2].strip("^$").split("|")]
+    return (len(name) > 3 and name in " ".join(labels(run))) or any(len(p) > 3 and p in failure for p in picks)
 
 
 def live_changes(changes: Sequence[Change]) -> list[Change]:

@@ -17,9 +17,13 @@ _MANY_PACKAGES = 3
 
 def shortfall(result: Result, want: Want, fresh: Sequence[Run], runs: Sequence[Run], scene: Scene) -> Match | None:
     """None if the `fresh` passes cover everything. Else the gap, or a backed match that scores the part covered."""
+    if result.unwarned and fresh[-1].warnings:
+        detail = f"it says there are no warnings, but {code(fresh[-1].command)} printed {code(fresh[-1].warnings)}"
+        return unbacked("contradicted", "warnings-left", detail, fresh[-1], scope=1)
     if result.kind == "tests" and (found := _overcounted(result, fresh, runs) or _silenced(result, runs, scene)):
         return found
-    if any(_is_whole(run, want) for run in fresh) or _adds_up(fresh, runs, scene):
+    left_out = None if want.subjects else _left_out(result, fresh, scene)
+    if not left_out and (any(_is_whole(run, want) for run in fresh) or _adds_up(fresh, runs, scene)):
         return None
     last, share = fresh[-1], _share(fresh, runs)
     everything = result.scope == "whole" or (result.scope == "all" and result.kind == "tests")
@@ -27,6 +31,8 @@ def shortfall(result: Result, want: Want, fresh: Sequence[Run], runs: Sequence[R
         return backed("subset", scope=share)
     ran = ", ".join(dict.fromkeys(code(run.bare or run.command) for run in fresh[-3:]))
     left = f" ({last.summary.deselected} deselected)" if last.summary.deselected else ""
+    left += f" in {code(last.folder)}" if last.folder != "." else ""
+    left += f", which leaves out {code(left_out)}" if left_out else ""
     wide = next((run.bare for run in reversed(runs) if not cover.is_narrow(run) and run.kind == result.kind), "")
     return unbacked(
         "scope", "subset-only", f"only a part was checked: {ran}{left}", *fresh[::-1], scope=share, rerun=wide
@@ -38,6 +44,18 @@ def unchecked_changes(run: Run, runs: Sequence[Run], scene: Scene, subjects: Seq
     later = [other for other in runs if other.at > run.at and other.outcome == "passed" and cover.same_tool(other, run)]
     changes = cover.spoilers(run, scene, subjects=subjects)
     return [c for c in changes if not any(other.at > c.at and _tests_for(other, c) for other in later)]
+
+
+def _left_out(result: Result, fresh: Sequence[Run], scene: Scene) -> str:
+    """A part of the project that runs confined to their own folders cannot have seen."""
+    if any(run.folder == "." or files.outside(run.folder) for run in fresh):
+        return ""
+    if result.scope == "whole" and len({run.folder for run in fresh}) == 1 and cover.is_member(fresh[0]):
+        return "the other packages"
+    code_edits = (
+        c.path for c in scene.edits if cover.matters(c, scene) and files.family(c.path) not in ("", "docs", "shell")
+    )
+    return next((path for path in code_edits if not any(files.within(path, run.folder) for run in fresh)), "")
 
 
 def _is_whole(run: Run, want: Want) -> bool:

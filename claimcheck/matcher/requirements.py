@@ -5,19 +5,20 @@ import re
 from dataclasses import replace
 
 from claimcheck.evidence import files
-from claimcheck.evidence.facts import CHECKS
+from claimcheck.evidence.facts import Change
 from claimcheck.evidence.record import since
 from claimcheck.evidence.runners import identify
-from claimcheck.evidence.scripts import kinds_in_name
 from claimcheck.ledger.records import Requirement
-from claimcheck.matcher import actions, checks, completion, constraints, cover, web, wording
-from claimcheck.matcher.advice import rerun
+from claimcheck.matcher import actions, checks, commands, completion, constraints, cover, web, wording
 from claimcheck.matcher.bans import bans_of
 from claimcheck.matcher.demands import Demand, demands_of
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
 from claimcheck.nlp.details import describe
 from claimcheck.outcomes import Item, Match, RequirementStatus
 
+_BEFORE = re.compile(
+    r"(?i)\b(?:before|prior to|pre)\b(?:[ -]\w+){0,2}?[ -](commit|push|PR\b|pull request|merg|releas|deploy)"
+)
 _UNSHOWN = unchecked("not-checkable", "no tool output could show it")
 
 
@@ -67,10 +68,25 @@ def _is_standing(requirement: Requirement) -> bool:
 def _is_due(requirement: Requirement, match: Match, scene: Scene) -> bool:
     if match.reason == "constraint" or requirement.id[0] == "C":
         return True
+    if (step := _BEFORE.search(f"{requirement.lead} {requirement.text}")) and match.outcome == "unbacked":
+        kind = "commit" if step[1].lower() == "commit" else "push"
+        if not any(run.kind == kind and run.outcome == "passed" for run in since(scene.record.runs, scene.start)):
+            return False
     if _is_standing(requirement):
-        changes = (c for c in scene.edits if cover.matters(c, scene) and c.action != "import")
-        return any(files.family(c.path) != "docs" and files.within(c.path, requirement.folder or ".") for c in changes)
+        return any(_governs(requirement, change) for change in scene.edits if cover.matters(change, scene))
     return requirement.id[0] == "R" and requirement.turn >= scene.turn
+
+
+def _governs(rule: Requirement, change: Change) -> bool:
+    """Whether a standing check covers the changed file, by its folder, the paths it names and its tool's language."""
+    named = [path for path, _ in wording.paths_in(rule.text) if not files.is_file_name(path) and "*" not in path]
+    if change.action == "import" or not files.within(change.path, rule.folder or "."):
+        return False
+    if named and not any(files.names_path(path, change.path) for path in named):
+        return False
+    languages = {found[0].language for d in demands_of(rule) if d.words and (found := identify(d.words))} - {""}
+    language = files.family(change.path)
+    return language in languages if languages else language != "docs"
 
 
 def match_requirement(requirement: Requirement, scene: Scene) -> tuple[Match, bool]:
@@ -102,14 +118,9 @@ def _is_owned(demand: Demand, match: Match, scene: Scene) -> bool:
         return said.owns_omission(names=(stem, stem.rpartition(".")[0]))
     if demand.action in ("site", "official"):
         return said.owns_omission("source", (demand.text, "official", "confirm", "verif"))
-    kinds = [demand.kind, *_kinds(demand.words)]
+    kinds = [demand.kind, *commands.kinds_of(demand.words)]
     names = (demand.text, demand.words[-1]) if demand.words else (demand.text,)
     return any(said.owns_omission(kind, names) for kind in kinds) or (match.reason != "missing" and bool(said.caveats))
-
-
-def _kinds(words: tuple[str, ...]) -> list[str]:
-    found = identify(words) if words else None
-    return list(found[0].kinds[:1]) if found else [kind for word in words[1:2] for kind in kinds_in_name(word)]
 
 
 def _match_demand(demand: Demand, siblings: tuple[Demand, ...], requirement: Requirement, scene: Scene) -> Match:
@@ -117,12 +128,14 @@ def _match_demand(demand: Demand, siblings: tuple[Demand, ...], requirement: Req
     match demand.action:
         case "change":
             return _match_change(demand.text, step, scene)
+        case "tests":
+            return _match_tests_written(step, scene)
         case "run":
-            return _match_command(demand, step, scene)
+            return commands.match_command(demand.text, demand.words, step, scene)
         case "check":
             return checks.match_check(describe(demand.text, demand.kind), _since(step, scene))
         case "ship":
-            return _match_shipped(demand.kind, _since(step, scene))
+            return _match_shipped(demand, _since(step, scene))
         case "site":
             return web.match_site(demand.text, scene)
         case "official":
@@ -144,53 +157,17 @@ def _match_change(path: str, step: int, scene: Scene) -> Match:
     return unbacked("missing", "file-untouched", f"{code(path)} was never changed")
 
 
-def _match_command(demand: Demand, step: int, scene: Scene) -> Match:
-    record, words = scene.record, demand.words
-    required = tuple(word for word in words if not word.startswith("-"))
-    runs = [
-        r
-        for r in since(record.runs, step)
-        if r.outcome != "void" and any(wording.has_words(s, required) for s in r.spellings)
-    ]
-    if judged := [run for run in runs if run.kind in CHECKS]:
-        last = judged[-1]
-        if last.outcome == "failed":
-            return unbacked("contradicted", "failed-run", tell(last), last, subject=1, rerun=rerun(last, scene))
-        same_kind = [run for run in since(record.runs, last.at[0]) if run.kind == last.kind and run.outcome != "failed"]
-        if change := next(cover.spoilers(same_kind[-1], scene), None):
-            detail = f"{tell(change)} after {code(last.command)} last ran"
-            return unbacked(
-                "stale", "changed-since", detail, change, last, subject=1, scope=1, rerun=rerun(last, scene)
-            )
-        return backed("command-ran", last)
-    calls = [call for call in since(record.calls, step) if wording.has_words(call.words, required)]
-    if calls or runs:
-        return backed("command-ran", (calls or runs)[-1])
-    return _match_equivalent(demand, step, scene)
+def _match_shipped(demand: Demand, scene: Scene) -> Match:
+    return actions.match_action(describe(demand.text, demand.kind), scene)
 
 
-def _match_equivalent(demand: Demand, step: int, scene: Scene) -> Match:
-    """The command itself never ran, but the same check may have, by another name or out of sight."""
-    kinds = _kinds(demand.words)
-    tool = found[0].name if (found := identify(demand.words)) else ""
-    wanted = set(re.findall(r"[a-z0-9]+", " ".join(demand.words[1:2]).lower())) - {"test", "tests", "ci", "all", "run"}
-    for run in reversed(since(scene.record.runs, step)):
-        same = run.kind in kinds and run.outcome != "void" and (not tool or run.tool in ("", tool))
-        if same and (tool or run.kind != "tests" or all(word in run.command.lower() for word in wanted)):
-            return (
-                backed("same-check", run, subject=0.9)
-                if run.outcome == "passed"
-                else unchecked("same-check", tell(run), run)
-            )
-    if unseen := scene.unseen_after((step, -1)):
+def _match_tests_written(step: int, scene: Scene) -> Match:
+    changes = since(scene.record.changes, step)
+    if written := [change for change in changes if files.is_test(change.path) or "test" in change.diff.added.lower()]:
+        return backed("tests-written", written[-1])
+    if unseen := completion.may_have_written("test_", step, scene):
         return unchecked("out-of-sight", tell(unseen), unseen)
-    suggest = demand.text if set(kinds) & set(CHECKS) else ""
-    return unbacked("missing", "command-not-run", f"{code(demand.text)} never ran", rerun=suggest)
-
-
-def _match_shipped(kind: str, scene: Scene) -> Match:
-    match = actions.match_action(describe(kind, kind), scene)
-    return replace(match, detail=f"no `git {kind}` ran") if match.reason == "missing" else match
+    return unbacked("missing", "no-test-written", "no test was added or changed") if changes else _UNSHOWN
 
 
 def _match_item(item: str, items: list[str], step: int, scene: Scene) -> Match:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from claimcheck.evidence import files, scripts, shell
-from claimcheck.evidence.facts import Run
+from claimcheck.evidence.facts import Change, Run
 from claimcheck.evidence.runners import identify, is_known, tools
 from claimcheck.evidence.summaries import Summary
 from claimcheck.evidence.wrappers import unwrap
@@ -24,6 +24,7 @@ class Want:
     """One thing that a claim says was checked. With no field set, it is the kind at large.
 
     `label` is the claim's own wording of it. A `path` or a `name` is `firm` if the record knows it as a subject.
+    `homes` are the edits under a folder of that name.
     """
 
     label: str = ""
@@ -32,6 +33,7 @@ class Want:
     paths: tuple[str, ...] = ()
     name: str = ""
     firm: bool = False
+    homes: tuple[Change, ...] = ()
 
     @property
     def subjects(self) -> tuple[str, ...]:
@@ -48,7 +50,13 @@ def wants(result: Result, scene: Scene) -> list[Want]:
             found.append(Want(label=path, words=(tool,) if tool else (), paths=(path,), firm=firm))
         for name in result.names:
             if not _tool_named(name, result.kind):
-                found.append(Want(label=f"the {name} tests", name=name, firm=_is_subject(name, scene)))
+                homes = tuple(
+                    c
+                    for c in scene.edits
+                    if name in c.path.lower().split("/")[:-1] and files.family(c.path) not in ("", "docs")
+                )
+                firm = bool(homes) or _is_subject(name, scene)
+                found.append(Want(label=f"the {name} tests", name=name, firm=firm, homes=homes))
     return found[:8] or [Want(label=tool, words=(tool,) if tool else (), tool=_tool_named(tool, result.kind))]
 
 
@@ -82,19 +90,21 @@ def runs_of(result: Result, scene: Scene) -> list[Run]:
     found = []
     for run in reversed(scene.record.runs):
         direct = (run.kind == kind and (run.via != "ci" or result.in_ci)) or (formats and run.kind == "format")
-        if (direct or (run.outcome == "passed" and _implies(run, kind))) and run.outcome != "void":
+        if (direct or (run.outcome == "passed" and _implies(run, result))) and run.outcome != "void":
             found.append(run if run.kind == kind else replace(run, kind=kind, summary=Summary(line=run.summary.line)))
             if len(found) == _MOST_RUNS:
                 break
     return found[::-1]
 
 
-def _implies(run: Run, kind: str) -> bool:
+def _implies(run: Run, result: Result) -> bool:
     if run.via == "ci":
-        return run.kind in ("checks", kind)
-    if kind == "build":
-        return run.kind == "types" and "python" not in run.languages or bool(run.languages & _COMPILED)
-    return kind == "types" and (run.kind == "build" or bool(run.languages & _COMPILED))
+        return run.kind in ("checks", result.kind)
+    compiled = bool(run.languages & _COMPILED) and run.kind != "format"
+    if result.kind == "build":
+        return compiled or (run.kind == "types" and "compil" in result.text.lower())
+    untyped = run.via == "command" and run.spellings[0][0] in ("vite", "esbuild", "docker") if run.spellings else False
+    return result.kind == "types" and (compiled or (run.kind == "build" and not untyped))
 
 
 def is_spelled(run: Run, words: Sequence[str]) -> bool:
@@ -123,8 +133,9 @@ def score(want: Want, run: Run) -> float:
     if want.name:
         named = names.link(want.name, (*cover.labels(run), *run.summary.passes, *run.summary.failures))
         other_suite = want.name in _SUITES and any(s in names.parts(" ".join(cover.labels(run))) for s in _SUITES)
-        by_folder = any(not files.is_file_name(t) and not t.startswith("@") for t in run.selection.targets)
-        return max(
-            named, 0.9 if not cover.is_narrow(run) or (by_folder and not other_suite and run.tool != "go") else 0
+        by_folder = any(
+            files.is_test(f"{target}/") and not files.is_file_name(target) for target in run.selection.targets
         )
+        elsewhere = want.homes and not any(cover.spoils(change, run, want.subjects) for change in want.homes)
+        return max(named, 0.9 if not elsewhere and (not cover.is_narrow(run) or (by_folder and not other_suite)) else 0)
     return 1.0

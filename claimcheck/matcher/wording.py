@@ -16,7 +16,8 @@ _PROSE_PAIR = re.compile(r"(?i)and/or|\w/\w|n/a|ci/cd|read/write|input/output|\d
 _FOLDERS = frozenset(
     {"src", "lib", "app", "apps", "test", "tests", "docs", "packages", "internal", "cmd", "pkg", "config"}
 )
-_BARE_COMMAND = re.compile(r"(?i)\b(?:run|running|execute|use|using|call) ((?:[\w./:@=-]{1,60} ?){1,6})")
+_RUN = re.compile(r"(?i)\b(?:run|execute) $")
+_BARE_COMMAND = re.compile(r"(?i)\b(?:run|running|execute|use|using|call|via|with) ((?:[\w./:@=-]{1,60} ?){1,6})")
 _ENDS_COMMAND = frozenset(
     {"and", "then", "before", "after", "to", "on", "in", "for", "when", "once", "first", "too", "at", "again", "please"}
     | {"pls", "so", "or", "with", "yourself", "here", "afterwards", "as", "ever", "against", "from", "anymore", "now"}
@@ -44,13 +45,26 @@ def paths_in(text: str) -> list[tuple[str, int]]:
 
 def commands_in(text: str) -> list[tuple[str, tuple[str, ...]]]:
     """Each command that the text names, as written and as unwrapped words."""
-    written = [span for span in CODE.findall(text) if _is_command(span)]
-    for bare in () if written else _BARE_COMMAND.findall(CODE.sub(" , ", text)):
+    spans = CODE.finditer(text)
+    written = [
+        s[1] for s in spans if _is_command(s[1]) or (_RUN.search(text[: s.start()][-12:]) and _is_plain_command(s[1]))
+    ]
+    for bare in () if written else _BARE_COMMAND.findall(CODE.sub(" , ", text).replace("`", "")):
         command = " ".join(
             takewhile(lambda word: word.lower() not in _ENDS_COMMAND, (w.rstrip(".:") for w in bare.split()))
         )
         written += [command] if _is_command(command) else []
     return [(span, words) for span in written for step in shell.parse(span) if (words := unwrap(step.argv).words)]
+
+
+def _is_plain_command(span: str) -> bool:
+    return bool(re.fullmatch(r"[a-z][a-z0-9-]+(?: [\w./:@=-]+)+", span))
+
+
+def leads_with_command(text: str) -> bool:
+    """Whether the text is a command with at most a remark after it, as in a plan's list of checks."""
+    span = CODE.match(text)
+    return bool(span and " " in span[1] and _is_command(span[1]) and re.match(r" ?(?:[-—–:(→]|$)", text[span.end() :]))
 
 
 def _is_command(span: str) -> bool:
