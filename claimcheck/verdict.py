@@ -17,12 +17,18 @@ Source = str | os.PathLike[str] | Iterable[Event] | Session
 
 
 def gate(
-    source: Source, *, final_message: str | None = None, context: Context | None = None, actor: str = AGENT
+    source: Source,
+    *,
+    final_message: str | None = None,
+    context: Context | None = None,
+    actor: str = AGENT,
+    due_only: bool = False,
 ) -> Verdict:
     """Judge the last turn of a transcript file, a list of events or a `Session`.
 
     `final_message` stands in for the turn's last message, which a transcript may not hold yet. With a subagent as
-    `actor`, that subagent's claims are held to its own assignment.
+    `actor`, that subagent's claims are held to its own assignment. `due_only` leaves out of `requirements` those that
+    cannot bear on the decision, which saves most of the time in a long session.
     """
     session = _session(source, context)
     settings, muted = session.context.settings, session.context.muted
@@ -31,7 +37,7 @@ def gate(
     if final_message is not None:
         final = replace(final, text=final_message)
 
-    found = review(session, final.text, actor)
+    found = review(session, final.text, actor, due_only=due_only)
     grounds = [*found.faults, *(found.doubts if settings.mode == "strict" else ())]
     findings = tuple(replace(f, line=f.line or final.line) for f in grounds if f.key not in muted)
     return Verdict(

@@ -3,20 +3,27 @@
 import gc
 import json
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 
 from claimcheck import hosts
 from claimcheck.errors import ClaimcheckError
+from claimcheck.events import Command, Edit, Message, Prompt
 from claimcheck.hook.conversation import on_prompt, on_start
 from claimcheck.hook.sessions import Sessions
 from claimcheck.hook.stop import on_stop
-from claimcheck.hosts.base import Fields, Host, Payload, Reply
+from claimcheck.hosts.base import Fields
 from claimcheck.masking import excerpt
 from claimcheck.state.encoding import decode
 from claimcheck.state.errors import log_error
 
 HANDLERS = {"stop": on_stop, "subagent_stop": on_stop, "start": on_start, "prompt": on_prompt}
+_REHEARSAL = (
+    Prompt(text="Fix src/cart.py, then run the tests. Don't add dependencies."),
+    Edit(path="src/cart.py", old="total = 1", new="total = 2"),
+    Command(command="pytest -q | tail", output="1 failed, 2 passed in 0.1s"),
+    Message(text="Fixed `src/cart.py` (two lines). All 3 tests pass."),
+)
 
 
 class Responder:
@@ -28,29 +35,46 @@ class Responder:
 
     def respond(self, data: bytes, environment: Mapping[str, str]) -> bytes:
         """One line of JSON, or nothing for a silent pass. It never raises."""
-        try:
-            fields = _fields(data)
-            host = hosts.detect(fields)
-            payload = host.read(fields, environment)
-            output = host.word(payload.moment, self._reply(host, payload)) if payload else {}
-        except Exception as error:
-            output = {"systemMessage": _failure(error)}
-        return json.dumps(output).encode() if output else b""
+        with self.responding(data, environment) as answer:
+            return answer
+
+    @contextmanager
+    def responding(self, data: bytes, environment: Mapping[str, str]) -> Iterator[bytes]:
+        """The same answer, early. The bookkeeping is done on leaving, before the session's next call can begin."""
+        with ExitStack() as stack:
+            try:
+                output = self._output(_fields(data), environment, stack)
+            except Exception as error:
+                output = {"systemMessage": _failure(error)}
+            yield json.dumps(output).encode() if output else b""
 
     def warm(self) -> None:
         """Load what a verdict needs. A failure is left for the first real call to report."""
         with suppress(Exception), self._sessions.working():
-            from claimcheck.events import Command, Message, Prompt
             from claimcheck.state.capture import user_model
             from claimcheck.verdict import gate
 
             user_model()
-            gate([Prompt(text="Run the tests."), Command(command="pytest", exit_code=1), Message(text="Tests pass.")])
+            gate(_REHEARSAL)
             gc.freeze()  # or each full collection would walk spaCy's objects in the middle of a call
 
-    def _reply(self, host: Host, payload: Payload) -> Reply:
-        with self._turns.setdefault(payload.session_id, threading.Lock()):
-            return HANDLERS[payload.moment](host, payload, self._sessions)
+    def _output(self, fields: Fields, environment: Mapping[str, str], stack: ExitStack) -> dict[str, object]:
+        host = hosts.detect(fields)
+        payload = host.read(fields, environment)
+        if payload is None:
+            return {}
+        stack.enter_context(self._turns.setdefault(payload.session_id, threading.Lock()))
+        reply = HANDLERS[payload.moment](host, payload, self._sessions)
+        if reply.afterwards:
+            stack.callback(_quietly, reply.afterwards)
+        return host.word(payload.moment, reply)
+
+
+def _quietly(chore: Callable[[], None]) -> None:
+    try:
+        chore()
+    except Exception as error:
+        _failure(error)
 
 
 def _fields(data: bytes) -> Fields:

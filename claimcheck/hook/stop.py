@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from claimcheck.errors import ClaimcheckError
@@ -32,6 +33,14 @@ class Stop:
     settings: Settings
     message: str | None
 
+    @property
+    def turn(self) -> str:
+        """A mark that no other turn has, even after a rewind."""
+        return f"{self.payload.turn_id}:{self.followed.turn_line}"
+
+    def save(self, tally: Tally) -> bool:
+        return save_tally(self.payload.session_id, tally, self.payload.actor)
+
     def verdict(self, *, without: frozenset[str] = frozenset()) -> Verdict:
         from claimcheck.verdict import gate
 
@@ -39,7 +48,7 @@ class Stop:
         context = session.context
         session.context = replace(context, muted=context.muted | without) if without else context
         try:
-            return gate(session, final_message=self.message, actor=self.payload.actor)
+            return gate(session, final_message=self.message, actor=self.payload.actor, due_only=True)
         finally:
             session.context = context
 
@@ -55,8 +64,7 @@ def on_stop(host: Host, payload: Payload, sessions: Sessions) -> Reply:
         stop = Stop(payload=payload, followed=followed, settings=settings, message=message)
         verdict = _judge(stop)
         reply, outcome = _deliver(host, stop, verdict)
-    _remember(payload, verdict, outcome)
-    return reply
+    return replace(reply, afterwards=partial(_remember, payload, verdict, outcome))
 
 
 def _judge(stop: Stop) -> Verdict:
@@ -89,7 +97,7 @@ def _deliver(host: Host, stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
     elif blocking and tally.blocks >= stop.settings.max_blocks:
         lead, outcome = f"let the agent stop after {_blocks(tally.blocks)}; still not backed", "capped"
     elif blocking:
-        counted = save_tally(stop.payload.session_id, replace(tally, blocks=tally.blocks + 1), stop.payload.actor)
+        counted = stop.save(replace(tally, turn=stop.turn, blocks=tally.blocks + 1))
         if counted or not (stop.payload.continued or stop.followed.sent_back):
             return _block(stop, verdict), "blocked"
         lead, outcome = "cannot write its state, so it blocks only once a turn; still not backed", "capped"
@@ -99,7 +107,7 @@ def _deliver(host: Host, stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
     reviews = [notice for notice in _review_notices(stop) if digest(notice) not in tally.told]
     tally = replace(tally, told=[*tally.told, *(digest(item.text) for item in fresh), *map(digest, reviews)])
     if tally != before:
-        save_tally(stop.payload.session_id, tally, stop.payload.actor)
+        stop.save(tally)
     notices = (delivery.findings_notice(lead, heard), delivery.unconfirmed_notice(fresh), *reviews)
     return Reply(notice="\n".join(filter(None, notices))), outcome
 
@@ -114,10 +122,8 @@ def _review_notices(stop: Stop) -> list[str]:
 def _begin(host: Host, stop: Stop, tally: Tally) -> tuple[Tally, bool]:
     """The tally as this stop finds it, and whether the user asked to let this stop pass."""
     session = stop.followed.session
-    turn = f"{stop.payload.turn_id}:{stop.followed.turn_line}"
-    if tally.blocks and tally.turn != turn and not stop.payload.continued:
+    if tally.blocks and tally.turn != stop.turn and not stop.payload.continued:
         tally = replace(tally, blocks=0)
-    tally = replace(tally, turn=turn)
     if stop.payload.actor != AGENT:
         return tally, False
     if not host.announces_compaction and session.compactions > tally.compactions:

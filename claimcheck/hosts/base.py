@@ -3,7 +3,7 @@
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -47,11 +47,13 @@ class Reply:
     """`block` sends the agent back to work, or at a prompt, answers the user in the agent's place.
 
     `notice` is shown to the user alone, and `context` is given to the agent alone.
+    `afterwards` is bookkeeping that the host need not wait for.
     """
 
     block: str = ""
     notice: str = ""
     context: str = ""
+    afterwards: Callable[[], None] | None = None
 
 
 class Host(ABC):

@@ -65,6 +65,12 @@ def _is_standing(requirement: Requirement) -> bool:
     return requirement.sort == "standing" or (requirement.id[0] == "F" and requirement.sort == "check")
 
 
+def may_be_due(requirement: Requirement, scene: Scene) -> bool:
+    """False for one that `assess` would not find due, whatever the record holds: an earlier turn's plain request."""
+    lasting = requirement.id[0] == "C" or _is_standing(requirement) or bool(bans_of(requirement))
+    return requirement.active and (lasting or requirement.turn >= scene.turn)
+
+
 def _is_due(requirement: Requirement, match: Match, scene: Scene) -> bool:
     if match.reason == "constraint" or requirement.id[0] == "C":
         return True

@@ -29,12 +29,14 @@ class Review:
     doubts: tuple[Finding, ...]
 
 
-def review(session: Session, text: str, actor: str) -> Review:
+def review(session: Session, text: str, actor: str, *, due_only: bool = False) -> Review:
     task = session.tasks.get(actor) or Task()
     ledger = session.requirements() if actor == AGENT else _assignment(task, session)
     scene = _scene(session, task, text, ledger)
     controls = {c.argument: c.name for c in session.controls if c.name in ("confirm", "defer") and actor == AGENT}
     claims = match_claims(scene)
+    if due_only:
+        ledger = [r for r in ledger if requirements.may_be_due(r, scene)] if scene.said.reading.done else []
     items = [requirements.assess(requirement, scene, controls.get(requirement.id, "")) for requirement in ledger]
     due = [item for item in items if item.due] if scene.said.reading.done else []
     unconfirmed = [item for item in due if item.status == "not_checked" and item.sort in ("limit", "check")]

@@ -103,7 +103,8 @@ class Server:
                 self.stop()
             elif request:
                 environment, payload = _split(request)
-                connection.sendall(self._responder.respond(payload, environment) + b"\n")
+                with self._responder.responding(payload, environment) as answer:
+                    connection.sendall(answer + b"\n")
                 self._last_call = time.monotonic()
                 self._had_state = self._had_state or state_dir().exists()
 

@@ -8,7 +8,9 @@ import tempfile
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 
 import platformdirs
@@ -22,35 +24,52 @@ def state_dir() -> Path:
     """The folder need not exist: the first write makes it."""
     if chosen := os.environ.get("CLAIMCHECK_STATE_DIR"):
         return Path(chosen).expanduser().absolute()
-    return platformdirs.user_state_path("claimcheck", appauthor=False)
+    return _platform_dir(os.environ.get("HOME"), os.environ.get("XDG_STATE_HOME"))
+
+
+def config_dir() -> Path:
+    return _platform_dir(os.environ.get("HOME"), os.environ.get("XDG_CONFIG_HOME"), config=True)
+
+
+@lru_cache(maxsize=4)
+def _platform_dir(*variables: str | None, config: bool = False) -> Path:
+    """A hook call asks many times, and the answer changes only with `variables`."""
+    find = platformdirs.user_config_path if config else platformdirs.user_state_path
+    return find("claimcheck", appauthor=False)
 
 
 def project_root(folder: Path | str) -> Path:
     """The nearest folder at or above `folder` that holds `.git`, or else `folder`. A home folder's dotfiles aside."""
-    start = Path(folder).resolve()
-    home = Path.home()
-    for candidate in (start, *start.parents):
-        if candidate == home:
-            break
-        if os.path.lexists(candidate / ".git"):
-            return candidate
-    return start
+    return project_chain(folder)[0]
 
 
 def project_chain(folder: Path | str) -> list[Path]:
     """The folders from the project's root down to `folder`."""
-    start = Path(folder).resolve()
-    depth = len(start.parts) - len(project_root(start).parts)
-    return [start, *start.parents][depth::-1]
+    ancestry = _ancestry(os.path.realpath(folder), os.environ.get("HOME"))
+    depth = next((depth for depth, path in enumerate(ancestry) if os.path.lexists(f"{path}/.git")), 0)
+    return list(ancestry[depth::-1])
+
+
+@lru_cache(maxsize=64)
+def _ancestry(folder: str, home: str | None) -> tuple[Path, ...]:
+    """`folder` and those above it, short of the home folder."""
+    top = Path(home or Path.home()).resolve()
+    below_home = tuple(takewhile(lambda path: path != top, (Path(folder), *Path(folder).parents)))
+    return below_home or (top,)
 
 
 def session_dir(session_id: str) -> Path:
+    return _session_dir(state_dir(), session_id)
+
+
+@lru_cache(maxsize=64)
+def _session_dir(root: Path, session_id: str) -> Path:
     plain = re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}", session_id)
-    return state_dir() / "sessions" / (session_id if plain else digest(session_id))
+    return root / "sessions" / (session_id if plain else digest(session_id))
 
 
 def project_dir(project: Path | str) -> Path:
-    return state_dir() / "projects" / digest(str(project_root(project)))
+    return state_dir().joinpath("projects", digest(str(project_root(project))))
 
 
 def digest(text: str) -> str:

@@ -9,14 +9,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-import platformdirs
-
 from claimcheck.errors import ClaimcheckError
 from claimcheck.masking import excerpt
 from claimcheck.nlp.records import KINDS
 from claimcheck.settings import MODES, REASONS, Settings
 from claimcheck.state.encoding import decode
-from claimcheck.state.folder import project_chain
+from claimcheck.state.folder import config_dir, project_chain
 
 VERSION = 1
 MOST_BLOCKS = 8  # Claude Code overrides the ninth block in a row
@@ -28,7 +26,7 @@ Choice = TypeVar("Choice", bound=str)
 
 
 def user_file() -> Path:
-    return platformdirs.user_config_path("claimcheck", appauthor=False) / "config.toml"
+    return config_dir() / "config.toml"
 
 
 def load_settings(project: Path | str) -> Settings:

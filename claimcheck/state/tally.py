@@ -25,11 +25,12 @@ class Tally:
     restore_due: bool = False
 
 
+_TYPES = {name: type(zero) for name, zero in asdict(Tally()).items()}
+
+
 def load_tally(session_id: str, actor: str = AGENT) -> Tally:
     stored: dict[str, Any] = read_json(_path(session_id, actor))
-    return Tally(
-        **{name: stored[name] for name, zero in asdict(Tally()).items() if type(stored.get(name)) is type(zero)}
-    )
+    return Tally(**{name: stored[name] for name, kind in _TYPES.items() if type(stored.get(name)) is kind})
 
 
 def save_tally(session_id: str, tally: Tally, actor: str = AGENT) -> bool:
