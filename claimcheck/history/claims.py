@@ -11,8 +11,15 @@ _DETAIL_WIDTH = 600
 
 
 def audited_claims(verdict: Verdict) -> tuple[AuditedClaim, ...]:
-    claims = (_audited(claim) for claim in verdict.claims)
-    return tuple(_held_to_requirements(claim, verdict) if claim.kind == "completion" else claim for claim in claims)
+    claims = [_audited(claim) for claim in verdict.claims]
+    claims = [_held_to_requirements(claim, verdict) if claim.kind == "completion" else claim for claim in claims]
+    results = [claim for claim in claims if claim.kind != "completion"]
+    return tuple(claim for claim in claims if claim.kind != "completion" or not _repeats(claim, results))
+
+
+def _repeats(completion: AuditedClaim, results: list[AuditedClaim]) -> bool:
+    """A result that also implies completion counts twice only if the completion has a fault of its own."""
+    return any(result.text == completion.text and completion.reason in (None, result.reason) for result in results)
 
 
 def _audited(claim: Claim) -> AuditedClaim:

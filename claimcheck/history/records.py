@@ -62,8 +62,8 @@ class Turn:
 class Audit:
     """One file. With an `error`, `turns` are those that were judged before it.
 
-    `inherits` says that the file takes its first turns from another one. `passed_over` says that it was found in a
-    folder and is no session: another kind of file, or a subagent's.
+    `inherited` counts the turns that it takes from other files. `passed_over` says that it was found in a folder
+    and is no session: another kind of file, or a subagent's.
     """
 
     path: str
@@ -73,7 +73,7 @@ class Audit:
     title: str = ""
     turns: tuple[Turn, ...] = ()
     error: str = ""
-    inherits: bool = False
+    inherited: int = 0
     passed_over: bool = False
 
     @property

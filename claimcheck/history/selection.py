@@ -46,11 +46,11 @@ def without_copies(audits: Iterable[Audit]) -> Iterator[Audit]:
     seen: set[bytes] = set()
     heirs = []
     for audit in audits:
-        if audit.inherits:
+        if audit.inherited:
             heirs.append(audit)
         else:
             yield _marking_copies(audit, seen)
-    for audit in heirs:
+    for audit in sorted(heirs, key=lambda heir: heir.inherited):
         yield _marking_copies(audit, seen)
 
 

@@ -63,7 +63,7 @@ function shareLine(series, frame) {
   const points = series.map((period, index) => period.share !== null && [frame.x(index), y(100 * period.share)]);
   const path = points.map((point, index) => (point ? `${points[index - 1] ? "L" : "M"}${point}` : "")).join("");
   return [
-    svg("text", { x: frame.left, y: 170 }, "Unbacked, as a share of the claims that were checked"),
+    svg("text", { x: frame.left, y: 170 }, "Unbacked share of the checked claims"),
     marks,
     svg("path", { class: "share", d: path }),
     points.map((point) => point && svg("circle", { cx: point[0], cy: point[1], r: series.length > 40 ? 2 : 3 })),
@@ -80,7 +80,7 @@ function dateLabels(series, frame) {
 
 /** `pick`, if given, is called with the start of the period that is clicked. */
 function trendChart(series, width, pick) {
-  const [left, right] = [44, width - 16];
+  const [left, right] = [44, Math.max(width, 240) - 16];
   const step = (right - left) / series.length;
   const frame = { left, right, step, x: (index) => left + (index + 0.5) * step };
   const column = (period, index) => {

@@ -120,9 +120,9 @@ function drawClaims() {
       [session.project || titleOf(session), html("br"), quiet([session.host, day, `line ${line}`].filter(Boolean).join(" · "))],
     ];
   };
-  const columns = [["Status", "status"], ["The agent said"], ["The record shows"], ["Where", "where"]];
+  const columns = [["Status", "status"], ["The agent said", "said"], ["The record shows"], ["Where", "where"]];
   fill("shown", figure(claims.length));
-  pagedTable("claims", columns, claims, cells, 15);
+  pagedTable("claims", columns, claims, cells, 10);
 }
 
 function drawGroups() {

@@ -1,0 +1,174 @@
+"""The page of `history --html`, in Chromium."""
+
+import json
+import shutil
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from claimcheck.history.audit import Job, audit_file
+from claimcheck.history.inputs import find
+from claimcheck.history.selection import Selection
+from claimcheck.history.totals import Totals
+from claimcheck.report.history.page import render
+from support.history import BACKED, CLAIM, MARKUP, SECRET, STALE, history, hostile_session, many_sessions, session
+from support.story import say, user
+
+pytestmark = pytest.mark.e2e
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or pytest.fail("these tests need `chromium` on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture
+def errors():
+    """What the browser complained of. Any that a test leaves here fails it."""
+    found = []
+    yield found
+    assert found == []
+
+
+@pytest.fixture
+def page(browser, errors):
+    page = browser.new_page()
+    page.on("console", lambda message: errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("request", lambda request: request.is_navigation_request() or errors.append(request.url))
+    yield page
+    page.close()
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Audits, opens the page, and returns the same run's JSON rows."""
+
+    def show(*arguments):
+        result = history(*arguments, "--json", "--html", tmp_path / "report.html")
+        page.goto((tmp_path / "report.html").as_uri())
+        return [json.loads(line) for line in result.stdout.splitlines()]
+
+    return show
+
+
+def expect_totals(page, rows):
+    statuses = Counter(claim["status"] for row in rows for claim in row["claims"])
+    expect(page.locator(".card b")).to_have_text([str(statuses[s]) for s in ("unbacked", "backed", "not_checked")])
+    share = statuses["unbacked"] / (statuses["unbacked"] + statuses["backed"])
+    expect(page.locator(".card.unbacked")).to_contain_text(f"{share:.1%}")
+    blocked = sum(row["decision"] == "block" for row in rows)
+    expect(page.locator("#headline")).to_contain_text(f"{blocked} of {len(rows)} turn")
+
+
+def test_totals_agree_with_the_json_under_each_filter(page, show, tmp_path):
+    rows = show(many_sessions(tmp_path / "runs", 60))
+    expect_totals(page, rows)
+    page.get_by_label("Host").select_option("codex")
+    expect_totals(page, [row for row in rows if row["host"] == "codex"])
+    page.get_by_text("Clear filters").click()
+    page.locator("#trend .pick").first.click()
+    expect_totals(page, [row for row in rows if row["week"] == min(row["week"] for row in rows)])
+    expect(page.locator("#trend-title")).to_contain_text("Claims by day")
+
+
+def test_the_table_is_filtered_by_reason_and_by_words(page, show, tmp_path):
+    rows = show(many_sessions(tmp_path / "runs", 60))
+    reasons = Counter(claim["reason"] for row in rows for claim in row["claims"])
+    expect(page.locator("#claims .badge").first).to_have_text("contradicted")
+    page.locator("#reasons").get_by_text("stale").click()
+    expect(page.locator("#claims .badge")).to_have_text(["stale"] * reasons["stale"])
+    page.get_by_label("Status").select_option("")
+    page.get_by_role("searchbox").fill("TEST_TOTAL failed")
+    expect(page.locator("#claims .badge")).to_have_text(["contradicted"] * reasons["contradicted"])
+    page.get_by_role("searchbox").fill("zebra")
+    expect(page.locator("#claims")).to_have_text("Nothing matches.")
+
+
+def test_bars_are_as_tall_as_their_counts_and_idle_weeks_keep_their_place(page, show, tmp_path):
+    for day, events in (("02", BACKED * 2), ("09", BACKED), ("23", STALE)):
+        session(tmp_path / "runs" / f"{day}.jsonl", *events, time=f"2026-03-{day}T10:00:00Z")
+    show(tmp_path / "runs")
+    heights = [float(bar.get_attribute("height")) for bar in page.locator("#trend rect.backed").all()]
+    assert [height / heights[1] for height in heights] == [2, 1, 0, 0]
+    expect(page.locator("#trend circle")).to_have_count(3)
+
+
+def test_a_claim_leads_to_its_evidence_and_back(page, show, tmp_path):
+    show(session(tmp_path / "a.jsonl", *BACKED, *STALE, user("How are the tests?"), say(CLAIM)))
+    page.get_by_label("Status").select_option("stale")
+    page.locator("#claims a").last.click()
+    expect(page.locator(".marked")).to_contain_text("line 12")
+    page.locator(".marked").get_by_text("↑ line 9").click()
+    expect(page.locator(".marked")).to_contain_text("cart.py changed")
+    expect(page.locator(".marked")).to_be_in_viewport()
+    page.locator(".marked").get_by_text("claim in turn 2").click()
+    page.reload()
+    expect(page.locator(".marked")).to_contain_text("line 10")
+    page.get_by_text("All sessions").click()
+    expect(page.locator("#trend svg")).to_be_visible()
+
+
+def test_markup_stays_text_and_secrets_are_masked(page, show, tmp_path):
+    show(hostile_session(tmp_path / "a.jsonl"))
+    expect(page.locator("#groups")).to_contain_text(MARKUP)
+    page.locator("#claims a").first.click()
+    expect(page.locator(".row.prompt")).to_contain_text(MARKUP)
+    expect(page.locator(".row.claim").first).to_contain_text("[masked]")
+    assert (page.title(), page.locator("img").count()) == ("claimcheck history", 0)
+    assert SECRET not in page.content()
+
+
+def test_the_policy_stops_a_script_that_is_not_the_pages_own(page, show, errors, tmp_path):
+    show(session(tmp_path / "a.jsonl", *BACKED))
+    file = tmp_path / "report.html"
+    file.write_bytes(file.read_bytes().replace(b"<footer>", b"<script>document.title = 'run'</script><footer>"))
+    page.reload()
+    assert page.title() == "claimcheck history"
+    assert "Content Security Policy" in errors.pop()
+
+
+def test_the_theme_follows_the_system_until_it_is_chosen(page, show, tmp_path):
+    show(session(tmp_path / "a.jsonl", *BACKED))
+    expect(page.locator("body")).to_have_css("background-color", "rgb(246, 246, 243)")
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 22, 26)")
+    page.get_by_role("button", name="Light").click()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(246, 246, 243)")
+
+
+def test_an_audit_with_no_turns_still_has_a_page(page, show, tmp_path):
+    show(tmp_path / "absent.jsonl")
+    expect(page.locator("#headline")).to_have_text("No finished turn was found")
+    expect(page.locator("#errors")).to_contain_text("no such file")
+
+
+def test_thousands_of_sessions_are_drawn_a_page_at_a_time_even_on_a_phone(page, tmp_path):
+    [entry] = find([str(session(tmp_path / "a.jsonl", *BACKED, *STALE))], Selection())
+    one = audit_file(entry, Job(selection=Selection(), here=tmp_path, timelines=True))
+    audits = [
+        replace(one, turns=tuple(replace(turn, time=turn.time - timedelta(hours=6 * age)) for turn in one.turns))
+        for age in range(5000)
+    ]
+    (tmp_path / "report.html").write_bytes(render(audits, Totals()).encode())
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((tmp_path / "report.html").as_uri())
+    page.get_by_role("button", name="By session").click()
+    page.locator("#claims").get_by_text("Next").click()
+    expect(page.locator("#claims .pager")).to_contain_text("11–20 of 10,000")
+    expect(page.locator("#groups .pager")).to_contain_text("of 5,000")
+    assert page.locator("*").count() < 2000
+    assert page.locator("html").evaluate("root => root.scrollWidth") == 390
