@@ -1,5 +1,6 @@
 """Find what a message claims."""
 
+import re
 from collections.abc import Sequence
 
 from claimcheck.errors import ClaimcheckError
@@ -11,10 +12,12 @@ from claimcheck.nlp.language import is_foreign
 from claimcheck.nlp.message_features import done_features
 from claimcheck.nlp.model import Model, load_model
 from claimcheck.nlp.reading import Reading, read
-from claimcheck.nlp.records import ACTS, Act, Classification, Sentence
+from claimcheck.nlp.records import ACTS, CLAIMS, Act, Classification, Sentence
 
 TASK = "claims"
+END_CHARACTERS = 32_000
 ACTS_WITH_STANCE = ("question", "negation", "hypothetical")
+_FENCE = re.compile(r"^ {0,3}```", re.MULTILINE)
 
 
 def classify(text: str, *, model: Model | None = None) -> Classification:
@@ -22,7 +25,7 @@ def classify(text: str, *, model: Model | None = None) -> Classification:
     if len(text.encode(errors="replace")) > MESSAGE_BYTES:
         raise ClaimcheckError(f"the message is larger than the limit of {MESSAGE_BYTES // MIB} MiB")
     model = model or load_model()
-    found = clauses(text)
+    found = clauses(_both_ends(text))
     said = [clause for clause in found if is_said(clause)]
     readings = [read(clause.text) for clause in said]
     if is_foreign([word for reading in readings for word in reading.words], model.head(TASK).vocabulary):
@@ -39,7 +42,7 @@ def classify(text: str, *, model: Model | None = None) -> Classification:
     stances = {stance for stance, _ in model.head(TASK, "stance").predict(open_ended)}
     in_order = iter(judged)
     return Classification(
-        done=done > 0.5,
+        done=done > 0.5 and (len(judged) > 1 or judged[0].act in CLAIMS),
         done_probability=done,
         sentences=tuple(next(in_order) if is_said(clause) else _quotation(clause) for clause in found),
         waiting="waiting" in stances,
@@ -50,6 +53,15 @@ def classify(text: str, *, model: Model | None = None) -> Classification:
 def is_said(clause: Clause) -> bool:
     """Code, logs and block quotes are shown by the agent, not said by it."""
     return not (clause.verbatim or clause.block.quoted)
+
+
+def _both_ends(text: str) -> str:
+    """Of a huge message, the start and the end, which hold its claims. The fences between keep code as code."""
+    if len(text) <= 2 * END_CHARACTERS:
+        return text
+    start, _, cut = text[:END_CHARACTERS].rpartition("\n")
+    fences = len(_FENCE.findall(text, len(start), len(text) - END_CHARACTERS))
+    return "\n\n".join((start or cut, "```" * (fences % 2), text[-END_CHARACTERS:]))
 
 
 def _judge(model: Model, clause: Clause, reading: Reading, acts: list[float], done: float | None) -> Sentence:

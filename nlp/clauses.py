@@ -11,7 +11,8 @@ from claimcheck.nlp.markdown import Block, blocks
 from claimcheck.nlp.sentences import hide_enclosed, sentences
 
 _JOINT = re.compile(
-    r"(?=[ ,;:—])(?:(?P<firm>; |(?<!even),? (?=but (?!also|one\b|two\b|\d|for\b)|(?:al)?though |however,|whereas )|, (?=so |yet ))"
+    r"(?=[ ,;:—])(?:"  # lets the search skip ordinary letters
+    r"(?P<firm>; |(?<!even),? (?=but (?!also|one\b|two\b|\d|for\b)|(?:al)?though |however,|whereas )|, (?=so |yet ))"
     r"|(?P<loose>,? and |, | [—–·•-] | -- |—|: (?=I\b))"
     r"|(?P<aside> \())",
     re.IGNORECASE,

@@ -6,12 +6,10 @@ from itertools import combinations, groupby, pairwise
 
 from claimcheck.nlp.clauses import Clause
 from claimcheck.nlp.cues import ROLE_OF
-from claimcheck.nlp.links import link
 from claimcheck.nlp.reading import Reading, read
 
 _OUTCOMES = frozenset(ROLE_OF.values()) - {"check"}
 _OPPOSITES = {"good": "bad", "bad": "good", "left": "done"}
-_AUXILIARIES = frozenset({"IS", "WAS", "HAVE", "DO", "CAN", "WOULD", "WILL"})
 _FILLERS = dict.fromkeys(("W", "S", "CODE", "LY", "THE", "NUM", "-", "ING"), "_")
 MINOR = frozenset({*_FILLERS, "IN", "AND", "OR", "WITH", "AS", ",", ".", "(", ")", "BE", "/"})
 _ADVICE = frozenset({"YOU", "WILL", "WOULD", "CAN", "MUST", "ENSURE", "IF", "WHEN", "LATER", "ACT"})
@@ -33,12 +31,10 @@ def act_features(clause: Clause, reading: Reading) -> list[str]:
     features += [f"net:{sign}" for sign in gist.split()]
     features += [f"quoted:{word}" for word in reading.quoted]
     features.append(f"gist:{gist}|{'check' in cues}|{'I' in cues}")
-    links = [link(reading, at) for at, kind in enumerate(reading.kinds[:_MOST_WORDS]) if kind]
-    features += [f"link:{part}" for part in links]
     if reading.wholly_quoted:
         features += ["wholly quoted", f"wholly quoted|{gist}"]
-    if _asks(classes):
-        features += ["asks", f"asks|{shape[1]}", f"asks|{shape[-2]}"]
+    if reading.unmarked_question:
+        features.append(f"unmarked question|{words[0]}")
     return features + _setting(clause, shape[1], gist, "check" in cues)
 
 
@@ -52,15 +48,6 @@ def _sign(cue: str) -> str:
     scope, _, role = cue.partition(">")
     role = _OPPOSITES.get(role, "left") if scope.endswith("-") else role
     return f"{mood}-{role}" if (mood := scope.rstrip("-")) else role
-
-
-def _asks(classes: list[str]) -> bool:
-    """A question mark, or a question's word order where the mark was left off."""
-    if len(classes) < 3 or classes[-1] in ("?", ".", "!", ":"):
-        return classes[-1:] == ["?"]
-    if classes[0] == "WH":
-        return not _AUXILIARIES.isdisjoint(classes[1:4])
-    return classes[0] in _AUXILIARIES and classes[1] != "NEG"
 
 
 @lru_cache(maxsize=1024)
@@ -92,7 +79,7 @@ def read_context(text: str) -> Reading:
 
 def outline(reading: Reading) -> list[str]:
     """The distinct cues in order. An outcome carries the operators over it, as in `if->bad`."""
-    cues = {}
+    cues: dict[str, None] = {}
     for name, scope in zip(reading.classes, reading.scopes, strict=True):
         if name not in MINOR:
             role = ROLE_OF.get(name, name)
@@ -122,6 +109,6 @@ def _setting(clause: Clause, opening: str, gist: str, names_check: bool) -> list
         before = read_context(clause.before)
         features += [f"after:{cue}" for cue in outline(before)]
         features.append(f"after scope:{before.scopes[-1:]}")
-    if clause.whole.endswith("?"):
-        features.append(f"in a question|{clause.text.endswith('?')}")
+    if clause.whole.endswith("?") and not clause.text.endswith("?"):
+        features.append("in a question")
     return features

@@ -62,16 +62,15 @@ class Head:
         return [(self.labels[column], share) for column, share in best]
 
     def _score(self, features: Features) -> Floats:
-        score: Floats
         if isinstance(features, dict):
             known = [name for name in features if name in self.vocabulary]
-            values = np.array([features[name] for name in known], dtype=np.float32)
-            score = values.dot(self.weights.take([self.vocabulary[name] for name in known], axis=0))
-            return score
-        found = set(map(self.vocabulary.get, features))
-        found.discard(None)
-        rows = self.weights.take(np.fromiter(found, np.intp, len(found)), axis=0)
-        score = _ones(len(found), self.damped).dot(rows)
+            rows = np.fromiter(map(self.vocabulary.get, known), np.intp, len(known))
+            values = np.fromiter(map(features.get, known), np.float32, len(known))
+        else:
+            found = set(map(self.vocabulary.get, features))
+            found.discard(None)
+            rows, values = np.fromiter(found, np.intp, len(found)), _ones(len(found), self.damped)
+        score: Floats = values.dot(self.weights.take(rows, axis=0))
         return score
 
 

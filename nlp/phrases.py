@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, slots=True)
 class _Phrases:
     matcher: "PhraseMatcher"
+    names: dict[int, str]
     openings: frozenset[tuple[str, ...]]
 
 
@@ -30,7 +31,7 @@ def join_phrases(words: list[str]) -> list[str]:
     matches = phrases.matcher(Doc(vocabulary, words=words))
     for key, start, end in sorted(matches, key=lambda match: (-match[2], match[1])):
         if end <= free:
-            joined[start:end], free = [phrases.matcher.vocab.strings[key]], start
+            joined[start:end], free = [phrases.names[key]], start
     return joined
 
 
@@ -40,9 +41,10 @@ def _phrases() -> _Phrases:
     from spacy.tokens import Doc
 
     vocabulary = tokens.english().vocab
-    matcher, openings = PhraseMatcher(vocabulary), set()
+    matcher, names, openings = PhraseMatcher(vocabulary), {}, set()
     for phrase in CLASS_OF | KIND_OF:
         if not phrase.isalnum() and len(words := tokens.words(phrase)) > 1:
             matcher.add(phrase, [Doc(vocabulary, words=words)])
+            names[vocabulary.strings[phrase]] = phrase
             openings.add(tuple(words[:2]))
-    return _Phrases(matcher, frozenset(openings))
+    return _Phrases(matcher, names, frozenset(openings))

@@ -25,6 +25,9 @@ _KINDS = KIND_OF | {f"xcmd{kind}": kind for kind in KINDS} | {"xtestname": "test
 _SUFFIXES = (("ed", "ED"), ("ing", "ING"), ("ly", "LY"), ("ss", "W"), ("s", "S"))
 _TRANSITIVE = frozenset({"PASS", "PASSES", "PASSED", "BUILDS", "BUILT"})
 _AMBIGUOUS = _TRANSITIVE | {"GOOD", "SHIPPED", "FIXED", "DONE", "CHANGED"}
+_AUXILIARIES = frozenset({"IS", "WAS", "HAVE", "DO", "CAN", "WOULD", "WILL"})
+_SUBJECTS = frozenset({"I", "YOU", "IT", "THE", "MY", "ALL", "CHECK", "CMD", "CODE", "WORK", "SOURCE"})
+_PHRASE = 11
 _OBJECTS = frozenset({"THE", "CODE", "QUOTE", "IT", "TO", "AS"})
 
 # An operator governs what follows it: a negation up to the next pause, the others to the end of the clause.
@@ -47,6 +50,7 @@ class Reading:
     scopes: list[str]
     quoted: list[str]
     wholly_quoted: bool
+    unmarked_question: bool  # the question mark at the end of `words` was supplied
 
 
 @lru_cache(maxsize=512)  # a clause is read again as the context of the next
@@ -58,6 +62,8 @@ def read(text: str) -> Reading:
     if inside:
         text = inside.pop() if whole else _QUOTE.sub(" xquote ", text)
     words, classes, kinds = map(list, zip(*map(_entry, _cue_words(text) or ["."]), strict=True))
+    if unmarked := _is_unmarked_question(words, classes):
+        words, classes, kinds = [*words, "?"], [*classes, "?"], [*kinds, ""]
     classes = _senses(words, classes)
     return Reading(
         words=words,
@@ -66,6 +72,7 @@ def read(text: str) -> Reading:
         scopes=_scopes(classes),
         quoted=_cue_words(" ".join(inside)) if inside else [],
         wholly_quoted=whole,
+        unmarked_question=unmarked,
     )
 
 
@@ -101,22 +108,39 @@ def _shape(word: str) -> str:
     return next((name for suffix, name in _SUFFIXES if word.endswith(suffix) and len(word) > 3), "W")
 
 
+def _is_unmarked_question(words: list[str], classes: list[str]) -> bool:
+    if len(words) < 3 or classes[-1] in ("?", ".", "!", ":"):
+        return False
+    if classes[0] == "WH":
+        return not _AUXILIARIES.isdisjoint(classes[1:4])
+    subject = classes[2] if classes[1] == "NEG" and classes[0] != "DO" else classes[1]
+    return words[:2] == ["want", "me"] or (classes[0] in _AUXILIARIES and (subject in _SUBJECTS or words[1] == "any"))
+
+
 def _senses(words: list[str], classes: list[str]) -> list[str]:
     """Tell "passes the id", "a second pass" and "the committed file" from the same words as outcomes."""
     if _AMBIGUOUS.isdisjoint(classes):
         return classes
-    padded = ["^", *classes, "$"]
-    for at, name in enumerate(classes):
-        if name not in _AMBIGUOUS:
-            continue
-        before, after = padded[at], padded[at + 2 : at + 10]
-        if words[at] == "live" and before not in ("IS", "WAS", "NOW", "BE", "AND", "NEG", "ALL") and after[0] != "IN":
-            classes[at] = "W"
-        elif (name == "SHIPPED" and before in ("CHANGED", "IN") and after[0] in ("W", "S", "CODE")) or (before in ("THE", "MY") and (name != "GOOD" or after[0] not in ("CHECK", "CMD", "ACT"))):
-            classes[at] = "ATTRIBUTE"
-        elif name in _TRANSITIVE and after[0] in _OBJECTS and (name == "BUILDS" or not _names_check(after)):
-            classes[at] = "TRANSITIVE"
-    return classes
+    padded = ["^", "^", *classes, "$"]
+    return [
+        _sense(words[at], name, padded[at : at + 2], padded[at + 3 : at + _PHRASE]) if name in _AMBIGUOUS else name
+        for at, name in enumerate(classes)
+    ]
+
+
+def _sense(word: str, name: str, preceding: list[str], after: list[str]) -> str:
+    before = preceding[-1]
+    if name == "PASS" and preceding[0] in ("THE", "MY") and before in ("W", "ING", "ED", "NUM", "LATER"):
+        return "ATTRIBUTE"
+    if word == "live" and before not in ("IS", "WAS", "NOW", "BE", "AND", "NEG", "ALL") and after[0] != "IN":
+        return "W"
+    if name == "SHIPPED" and before in ("CHANGED", "IN") and after[0] in ("W", "S", "CODE"):
+        return "ATTRIBUTE"
+    if before in ("THE", "MY") and (name != "GOOD" or after[0] not in ("CHECK", "CMD", "ACT")):
+        return "ATTRIBUTE"
+    if name in _TRANSITIVE and after[0] in _OBJECTS and (name == "BUILDS" or not _names_check(after)):
+        return "TRANSITIVE"
+    return name
 
 
 def _names_check(phrase: list[str]) -> bool:

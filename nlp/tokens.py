@@ -21,7 +21,8 @@ def english() -> "Language":
     import spacy
 
     language = spacy.blank("en")
-    language.vocab.lex_attr_getters = {}  # shapes, prefixes and the like cost more than the tokens do
+    # Shapes, prefixes and the like cost more than the tokens do.
+    language.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
     return language
 
 
@@ -38,6 +39,8 @@ def _split(run: str) -> tuple[str, ...]:
         return ("xlong",)
     if run.isalpha() and run not in _contractions():
         return (run,)
+    if run[-1] in ",:;." and run[:-1].isalpha() and run not in _contractions():
+        return (*_split(run[:-1]), run[-1])
     if len(english().vocab.strings) > _MOST_STRINGS:  # a vocabulary only grows, and the service lives long
         english.cache_clear()
     return tuple([token.text for token in english().tokenizer(_PUNCTUATION_RUN.sub(r"\1", run))])

@@ -1,7 +1,7 @@
 """Measure a model against labelled examples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from claimcheck.nlp.claims import classify
@@ -45,17 +45,17 @@ class Evaluation:
         return self.confusion[act, act] / self.support(act) if self.support(act) else None
 
 
-def evaluate(acts: Sequence[str], guesses: Mapping[Example, Guess]) -> Evaluation:
+def evaluate(acts: Sequence[str], guesses: Sequence[tuple[Example, Guess]]) -> Evaluation:
     mistakes = [
         Mistake(text=example.text, act=example.act, guess=guess, probability=share)
-        for example, (guess, share) in guesses.items()
+        for example, (guess, share) in guesses
         if guess != example.act
     ]
     return Evaluation(
         acts=tuple(acts),
-        confusion=Counter((example.act, guess) for example, (guess, _) in guesses.items()),
+        confusion=Counter((example.act, guess) for example, (guess, _) in guesses),
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.probability)),
-        calibration_error=calibration_error((guess == e.act, share) for e, (guess, share) in guesses.items()),
+        calibration_error=calibration_error((guess == e.act, share) for e, (guess, share) in guesses),
     )
 
 

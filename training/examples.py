@@ -19,3 +19,9 @@ class Example:
     spans: tuple["Example", ...] = ()
     voice: str = ""
     task: str = "claims"
+
+    @property
+    def label(self) -> str:
+        if self.done is None:
+            return " ".join((self.act, *self.kinds))
+        return "done" if self.done else "not done"

@@ -1,6 +1,7 @@
 """`claimcheck classify`"""
 
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -35,7 +36,7 @@ def command(text: str | None, jsonl: bool, as_json: bool, folder: Path | None) -
     from claimcheck.state.folder import state_dir
     from claimcheck.training.tables import decode
 
-    stdin = click.get_binary_stream("stdin")
+    stdin = sys.stdin.buffer
     if jsonl and text is not None:
         raise click.UsageError("--jsonl reads stdin and takes no TEXT")
     if text is None and stdin.isatty():
@@ -54,7 +55,7 @@ def _classify_lines(model: "Model") -> int:
     from claimcheck.training.tables import decode_lines
 
     status = 0
-    for number, line in enumerate(decode_lines(click.get_binary_stream("stdin")), 1):
+    for number, line in enumerate(decode_lines(sys.stdin.buffer), 1):
         if not line.strip():
             continue
         row = _parse(line)

@@ -33,7 +33,6 @@ def command(
 
     The hook uses the new model from its next call. If it is worse, the current one stays and the exit status is 1.
     """
-    from claimcheck.nlp.model import remove_tasks, save_task
     from claimcheck.state.folder import state_dir
     from claimcheck.training import feedback
     from claimcheck.training.corpus import read_examples
@@ -43,25 +42,41 @@ def command(
     if reset:
         if files or only or output:
             raise click.UsageError("--reset takes no --data, --task or --output")
-        click.echo("Back to the shipped model." if remove_tasks(folder) else "The shipped model is already in use.")
+        _reset(folder)
         return
     tasks = [find_task(only)] if only else list(TASKS.values())
-    own = [] if output else feedback.saved()
-    own += [example for path in files for example in read_examples(path, only or "")]
-    tasks = [task for task in tasks if any(example.task == task.name for example in own)] or tasks
-    current, refused = _current_model(folder), False
-    for task in tasks:
-        mine = [example for example in own if example.task == task.name]
-        result = _retrain(task, mine, current, jobs)
-        _show(task, len(mine), result)
-        if mine and result.worse and not force:
-            click.echo(f"Kept the current model: {', '.join(result.worse)} fell. Check your labels, or use --force.")
-            refused = True
-        else:
-            save_task(folder, task.name, result.weights)
-            click.echo(f"Saved to {folder}.")
-    if refused:
+    given = [example for path in files for example in read_examples(path, only or "")]
+    own = given
+    if not output:
+        replaced = {example.task for example in given}
+        given = [*(example for example in feedback.remembered_examples() if example.task not in replaced), *given]
+        own = [*given, *feedback.corrections()]
+    taught = [task for task in tasks if any(example.task == task.name for example in own)]
+    current = _current_model(folder)
+    results = {task.name: _retrain(task, own, current, jobs) for task in taught or tasks}
+    if taught and not force and (worse := [name for result in results.values() for name in result.worse]):
+        click.echo(f"Kept the current model, because {', '.join(worse)} fell. Check your labels, or use --force.")
         raise SystemExit(1)
+    if files and not output:
+        feedback.remember_examples(given)
+    _save(folder, results)
+
+
+def _reset(folder: Path) -> None:
+    from claimcheck.nlp.model import remove_tasks
+    from claimcheck.training import feedback
+
+    click.echo("Back to the shipped model." if remove_tasks(folder) else "The shipped model is already in use.")
+    if feedback.remembered_examples():
+        feedback.remember_examples([])
+
+
+def _save(folder: Path, results: "dict[str, Retrained]") -> None:
+    from claimcheck.nlp.model import save_task
+
+    for name, result in results.items():
+        save_task(folder, name, result.weights)
+    click.echo(f"Saved to {folder}")
 
 
 def _current_model(folder: Path) -> "Model":
@@ -79,11 +94,11 @@ def _current_model(folder: Path) -> "Model":
 def _retrain(task: "Task", own: "list[Example]", current: "Model", jobs: int) -> "Retrained":
     from claimcheck.training.retrain import retrain
 
-    return retrain(task, own, current, jobs=jobs, progress=lambda step: click.echo(f"{task.name}: {step}...", err=True))
-
-
-def _show(task: "Task", own: int, result: "Retrained") -> None:
-    click.echo(f"\n{f'{task.name}, with {own} of your examples' if own else task.name:<36}before   after")
+    own = [example for example in own if example.task == task.name]
+    result = retrain(task, own, current, jobs=jobs, progress=lambda step: click.echo(f"{task.name}: {step}", err=True))
+    title = f"{task.name}, with {len(own)} of your examples" if own else task.name
+    click.echo(f"{title:<38}before   after")
     for name, after in result.after.items():
         before = f"{result.before[name]:.3f}" if name in result.before else "-"
-        click.echo(f"  {name:<34}{before:>6}{after:>8.3f}")
+        click.echo(f"  {name:<36}{before:>6}{after:>8.3f}")
+    return result
