@@ -43,9 +43,16 @@ def is_member(run: Run) -> bool:
 
 def is_scratch(run: Run) -> bool:
     """Whether it ran a throwaway program, not the project."""
-    places = (run.folder, *run.selection.targets[:1], *run.bare.split()[:3])
+    return _is_scratch(run.folder, run.selection.targets[:1], run.bare[:400])
+
+
+@lru_cache(maxsize=1024)
+def _is_scratch(start: str, targets: tuple[str, ...], command: str) -> bool:
+    """A tool in a temporary environment, such as /tmp/venv/bin/pytest, still runs the project."""
+    words = [word for word in command.split()[:3] if "/bin/" not in word]
     return any(
-        place.startswith(("/tmp/", "/private/", "/var/folders/")) and not place.endswith("cache") for place in places
+        place.startswith(("/tmp/", "/private/", "/var/folders/")) and not place.endswith("cache")
+        for place in (start, *targets, *words)
     )
 
 

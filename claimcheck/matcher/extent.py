@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from claimcheck.evidence import files
 from claimcheck.evidence.facts import Change, Run
+from claimcheck.evidence.record import since
 from claimcheck.matcher import cover, names, wants
 from claimcheck.matcher.demands import demands_of
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked
@@ -41,9 +42,9 @@ def shortfall(result: Result, want: Want, fresh: Sequence[Run], runs: Sequence[R
 
 def unchecked_changes(run: Run, runs: Sequence[Run], scene: Scene, subjects: Sequence[str] = ()) -> list[Change]:
     """The changes since a run that no later pass has covered."""
-    later = [other for other in runs if other.at > run.at and other.outcome == "passed" and cover.same_tool(other, run)]
+    later = [r for r in since(runs, run.at[0]) if r.at > run.at and r.outcome == "passed" and cover.same_tool(r, run)]
     changes = cover.spoilers(run, scene, subjects=subjects)
-    return [c for c in changes if not any(other.at > c.at and _tests_for(other, c) for other in later)]
+    return [c for c in changes if not any(other.at > c.at and _tests_for(other, c) for other in reversed(later))]
 
 
 def _left_out(result: Result, fresh: Sequence[Run], scene: Scene) -> str:

@@ -1,6 +1,7 @@
 """Files and commands as people write them in a request."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 
 from claimcheck.evidence import files, shell
@@ -61,6 +62,7 @@ def _is_plain_command(span: str) -> bool:
     return bool(re.fullmatch(r"[a-z][a-z0-9-]+(?: [\w./:@=-]+)+", span))
 
 
+@lru_cache(maxsize=4096)
 def leads_with_command(text: str) -> bool:
     """Whether the text is a command with at most a remark after it, as in a plan's list of checks."""
     span = CODE.match(text)

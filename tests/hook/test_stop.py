@@ -25,6 +25,22 @@ def test_a_block_carries_the_gates_own_message(chat):
     assert chat.false_claim().stop() == {"decision": "block", "reason": gate(chat.path).message}
 
 
+def test_leaving_out_earlier_turns_requests_changes_no_finding(chat):
+    chat.user("Add a footer to src/page.py. Never modify src/legacy.py.").edit("src/page.py").say("Done.")
+    chat.user("Fix the total in src/cart.py.").edit("src/legacy.py").say("Done.").stop()
+    full, stored = gate(chat.path), last_verdict(chat.project).verdict
+    assert stored.findings == full.findings != ()
+    assert ([item.id for item in full.requirements], [item.id for item in stored.requirements]) == (
+        ["R1", "R2", "R3"],
+        ["R2", "R3"],
+    )
+
+
+def test_a_runner_in_a_temporary_environment_backs_a_claim(chat):
+    chat.user("Fix the total.").run("/tmp/venv/bin/pytest", FAILED, 1).edit("src/cart.py")
+    assert chat.run("/tmp/venv/bin/pytest", PASSED).say(CLAIM).stop() == {}
+
+
 def test_two_blocks_a_turn_then_a_pass_that_tells_the_user(chat):
     assert blocks(chat.false_claim().stop())
     assert blocks(chat.sent_back().run("ls", "src").say(CLAIM).stop())
@@ -180,7 +196,7 @@ def test_damaged_state_changes_no_verdict_and_loses_no_control(chat, damage):
 def test_the_state_holds_no_secret_and_no_copy_of_the_transcript(chat):
     token = "ghp_" + "a1" * 18
     chat.user(f"Never print {token} in logs.").run("cat notes", "the marmot sleeps").run(f"T={token} pytest", FAILED, 1)
-    assert blocks(chat.say(f"The heron is grey.\n\nAll tests pass with {token}.").stop())
+    assert blocks(chat.say(f"All tests pass with {token}.\n\n```\nthe heron is grey\n```").stop())
     chat.control("wrong")
     stored = "".join(path.read_text() for path in state_dir().rglob("*") if path.is_file())
     assert "All tests pass" in stored
