@@ -5,7 +5,7 @@ from dataclasses import replace
 from claimcheck.events import USER, Plan, Prompt, Rules
 from claimcheck.ledger.controls import parse_control
 from claimcheck.ledger.conversation import Conversation, Filed, Said
-from claimcheck.ledger.documents import file_rules, locate, plan_steps
+from claimcheck.ledger.documents import file_rules, locate, plan_steps, without_digressions
 from claimcheck.ledger.records import Conflict, Control, Note, Requirement
 from claimcheck.ledger.references import read_reply
 from claimcheck.nlp.model import Model, load_model
@@ -53,7 +53,7 @@ class Ledger:
                 step=step,
                 turn=turn,
                 line=prompt.line,
-                clauses=read_prompt(own, self._model),
+                clauses=without_digressions(read_prompt(own, self._model)),
                 plan=plan_steps(plan, self._model) if plan else (),
                 reply=read_reply(reply),
                 joins=prompt.mid_turn,

@@ -1,21 +1,24 @@
 """The fold that takes in prompts, plans and rules files, one after another."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from claimcheck.ledger import vocabulary as v
 from claimcheck.ledger.entries import RECENT, Entries, Entry
-from claimcheck.ledger.message import Message, Remark
+from claimcheck.ledger.message import SORTS, Message, Remark
 from claimcheck.ledger.permissions import asks_for, is_blanket, lapse, make_way, permit
 from claimcheck.ledger.records import Conflict, Note, Requirement
 from claimcheck.ledger.references import Reply, best, named_by
+from claimcheck.ledger.reinstatements import reinstate
 from claimcheck.ledger.replacements import supersede
 from claimcheck.ledger.topics import gist, topic_of
-from claimcheck.ledger.withdrawals import countermand, reinstate, withdraw
+from claimcheck.ledger.withdrawals import countermand, keeps_only, withdraw
 from claimcheck.nlp.requests.read import Clause
 
-_PREFACE = 200
+_PREFACE = 100
+_LONGEST_REVISION = 160
 _NOTED = 0.5
 _HOLLOW = frozenset(topic_of("following below run these files rules ground few couple follow here's constraints"))
 _LARGEST_TASK = 200
@@ -88,11 +91,14 @@ class Conversation:
             previous=self._previous,
         )
         preface = ""
-        for clause in said.clauses:
-            remark = Remark(clause, gist(clause.text), preface)
+        requested = _lists_of_requests(said.clauses)
+        for at, clause in enumerate(said.clauses):
+            opens_item = not at or said.clauses[at - 1].item != clause.item
+            remark = Remark(clause, gist(clause.text), preface, opens_item and clause.series in requested)
             added = len(message.added)
             self._take_clause(remark, message)
-            preface = "" if len(message.added) > added else f"{preface} {remark.gist.text}"[-_PREFACE:]
+            firm = len(message.added) > added and (remark.gist.verb or remark.sort != "deliverable" or clause.item)
+            preface = "" if firm or len(clause.text) > _PREFACE else f"{preface} {remark.gist.text}"[-_PREFACE:]
         for clause in said.plan:
             message.add(Remark(clause, gist(clause.text)), source="plan")
         if said.plan or any(clause.act == "proceed" for clause in said.clauses):
@@ -104,7 +110,8 @@ class Conversation:
         clause = remark.clause
         if clause.act in ("permit", "withdraw") or (remark.asks and remark.sort == "deliverable"):
             self._grants = [*self._grants[1 - RECENT :], remark]
-        if any(revise(remark, message) for revise in (reinstate, permit, supersede_or_withdraw)):
+        may_revise = len(clause.text) <= _LONGEST_REVISION
+        if may_revise and any(revise(remark, message) for revise in (reinstate, permit, supersede_or_withdraw)):
             return
         if _is_requirement(remark):
             entry = message.add(remark)
@@ -169,19 +176,30 @@ class Conversation:
 
 
 def supersede_or_withdraw(remark: Remark, message: Message) -> bool:
-    """ "Cut it to 300 words" gives a new value, where "cut the preface" takes something away."""
+    """For example, "cut it to 300 words" gives a new value, where "cut the preface" takes something away."""
     gives_value = bool(remark.gist.values) and re.search(r" (?:to|instead)\b", remark.gist.text)
+    if keeps_only(remark, message):
+        return True
     if remark.clause.act == "replace" or (gives_value and remark.clause.act != "withdraw"):
         return supersede(remark, message) or withdraw(remark, message)
     return withdraw(remark, message) or supersede(remark, message)
+
+
+def _lists_of_requests(clauses: Sequence[Clause]) -> set[int]:
+    """The lists in which requests outweigh talk."""
+    balance: dict[int, float] = defaultdict(float)
+    for clause in clauses:
+        balance[clause.series] += sum(clause.odds[sort] for sort in SORTS) - 1 / 2
+    return {series for series, weight in balance.items() if series and weight > 0}
 
 
 def _is_requirement(remark: Remark) -> bool:
     about = remark.gist
     if about.text.endswith(":") and not about.topic - _HOLLOW:
         return False  # a lead-in: its items are the requirements
-    if remark.clause.act in ("replace", "reinstate"):
-        return bool(about.topic or about.values)
+    if remark.clause.act in ("replace", "reinstate", "withdraw"):  # it found nothing to revise
+        speaks_of_rules = remark.clause.act != "replace" and re.search(r"\b(?:requirement|rule)s?\b", about.text)
+        return bool(about.topic or about.values) and (remark.asks or bool(about.verb)) and not speaks_of_rules
     return (
         remark.asks
         and remark.clause.act != "permit"

@@ -1,7 +1,8 @@
-"""The requirements in a plan or a rules file. Neither revises anything."""
+"""The requirements in text that is mostly prose: a plan, a rules file or a long account."""
 
 import posixpath
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from claimcheck.ledger.message import SORTS
@@ -10,7 +11,14 @@ from claimcheck.ledger.topics import gist
 from claimcheck.nlp.model import Model
 from claimcheck.nlp.requests.read import Clause, read_plan, read_rules_file
 
-_SURE = 0.6  # a document is mostly prose, so a sentence must be more than likely to count
+_LONG_PROMPT = 14  # clauses
+_MOSTLY_REQUESTS = 0.55
+_CERTAIN = 0.9
+_ORDERS = ("command", "negated", "only command", "always command", "modal", "modal not")
+_NEGATIVE = re.compile(
+    r"(?i)n't|\b(?:not|no|never|nothing|avoid\w*|keep|leave|preserve|stay|remain|forbid\w*|out of|non)\b"
+)
+_SURE = 0.55  # a document is mostly prose, so a sentence must be more than likely to count
 _BACKGROUND = re.compile(
     r"\W*(?:\d+\W+)?(?:context|background|problem|motivation|root cause|current|why|analysis|findings|alternatives?"
     r"|risks?|future|open questions|references?|follow-?ups?|rationale|trade-?offs|expected|examples?|assumptions)\b",
@@ -26,6 +34,13 @@ def plan_steps(text: str, model: Model) -> list[Clause]:
         for clause in read_plan(text, model)
         if _binds(clause) and (not _BACKGROUND.match(clause.heading) or clause.act == "prohibition")
     ]
+
+
+def without_digressions(clauses: Sequence[Clause]) -> Sequence[Clause]:
+    """Of a long prompt that mostly tells, such as a review pasted with no word of warning, only the plain requests."""
+    if len(clauses) < _LONG_PROMPT or sum(map(_asking, clauses)) > len(clauses) * _MOSTLY_REQUESTS:
+        return clauses
+    return [c for c in clauses if c.form == "framed" or (c.form in _ORDERS and _asking(c) > _CERTAIN)]
 
 
 @lru_cache(maxsize=64)
@@ -64,4 +79,10 @@ def locate(path: str, root: str) -> tuple[str, str]:
 def _binds(clause: Clause) -> bool:
     if clause.text.endswith(":") and not gist(clause.text).topic:
         return False
-    return sum(clause.odds[sort] for sort in SORTS) > _SURE
+    if clause.act == "prohibition" and not _NEGATIVE.search(f"{clause.lead} {clause.text}"):
+        return False
+    return _asking(clause) > (_CERTAIN if clause.form == "statement" and not clause.item else _SURE)
+
+
+def _asking(clause: Clause) -> float:
+    return sum(clause.odds[sort] for sort in SORTS)

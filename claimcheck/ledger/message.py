@@ -8,10 +8,23 @@ from claimcheck.ledger.entries import Entries, Entry, wording
 from claimcheck.ledger.records import Conflict, Requirement, Sort
 from claimcheck.ledger.references import Reply, by_number
 from claimcheck.ledger.topics import Gist
+from claimcheck.ledger.vocabulary import PRONOUN
 from claimcheck.nlp.requests.read import Clause
 
 SORTS: tuple[Sort, ...] = get_args(Sort)
 _MOST_CANDIDATES = 8
+# The odds that a clause needs, by its form: to lose an order costs more than to keep a remark.
+_NEEDED = {
+    "command": 0.2,
+    "only command": 0.2,
+    "negated": 0.2,
+    "modal": 0.5,
+    "modal not": 0.5,
+    "statement": 3,
+    "statement?": 3,
+    "question": 4,
+    "fragment": 1.5,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +34,12 @@ class Remark:
     clause: Clause
     gist: Gist
     preface: str = ""
+    among_requests: bool = False  # it is an item in a list of requests
+
+    @property
+    def antecedent(self) -> str:
+        """What "it" stands for in "the map is overkill, drop it": the clause before, if this one names nothing."""
+        return self.preface if not self.gist.topic and PRONOUN.search(self.gist.text) else ""
 
     @property
     def sort(self) -> Sort:
@@ -30,7 +49,11 @@ class Remark:
     def asks(self) -> bool:
         """Whether it is likelier a requirement than talk, if it turns out to revise nothing."""
         odds = self.clause.odds
-        return sum(odds[sort] for sort in SORTS) + odds["replace"] / 2 > odds["other"] + odds["fact"] + odds["proceed"]
+        asking = sum(odds[sort] for sort in SORTS) + odds["replace"] / 2
+        talking = odds["other"] + odds["fact"] + odds["proceed"]
+        if self.among_requests and self.clause.form in ("command", "fragment") and self.gist.topic:
+            return True
+        return asking > talking * (_NEEDED.get(self.clause.form, 1) if self.gist.topic else 1)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -135,7 +158,9 @@ class Message:
     def _keep(self, old: Entry, rest: str) -> None:
         if rest:
             was = old.requirement
-            old.rest = kept = self._enter(rest, was.sort, was.source, was.lead)
+            old.rest = kept = self._enter(
+                rest, "deliverable" if was.sort == "limit" else was.sort, was.source, was.lead
+            )
             kept.requirement = replace(kept.requirement, replaces=was.id, line=was.line, step=was.step)
             kept.message, kept.item = old.message, old.item
 

@@ -18,11 +18,13 @@ _NO_WORK = re.compile(r"\b(?:anything|nothing|edits?|changes?|code|coding|files?
 def permit(remark: Remark, message: Message) -> bool:
     """ "You can change the schema now" lifts the ban. "You may edit a.py" is an exception to "don't edit the tests"."""
     text, odds = remark.gist.text, remark.clause.odds
-    sure = remark.clause.act == "permit"
+    sure = remark.clause.act == "permit" and (remark.clause.form != "framed" or "go ahead" in text)
     cued = bool(v.ALLOWS.search(text)) and not text.endswith("?") and odds["prohibition"] < 1 / 2
     if not (sure or cued or (odds["permit"] > _POSSIBLE and not remark.asks)):
         return False
     rules = [e for e in _rules_near(remark.gist, message) if e.message < message.number]
+    if message.revised and not remark.gist.topic:
+        return sure
     found = [e for e in message.numbered(text) or () if e in rules] or _lifted(remark, rules, message)
     if not sure:
         found = [entry for entry in found if not entry.is_work]
@@ -39,7 +41,7 @@ def _rules_near(about: Gist, message: Message) -> list[Entry]:
 
 def _lifted(remark: Remark, rules: list[Entry], message: Message) -> list[Entry]:
     about, sure = remark.gist, remark.clause.act == "permit"
-    topic = message.entries.respell(_words(about))
+    topic = message.entries.respell(_words(about) | topic_of(remark.antecedent if about.topic else remark.preface))
     rules = [e for e in rules if not (e.requirement.sort == "limit" and about.values)]
     found = [e for e in best(topic, rules, lambda e: _words(e.gist)) if sure or _covers(topic, e) or len(topic) < 3]
     found = [entry for entry in found if entry.is_ban] or found
@@ -48,10 +50,14 @@ def _lifted(remark: Remark, rules: list[Entry], message: Message) -> list[Entry]
     if found or not sure:
         return found
     own = [entry for entry in rules if not entry.from_file]
+    if about.values:
+        return []
     if not about.topic or v.NAMES_RULE.search(about.text):
         sorts = ("limit",) if v.NAMES_LIMIT.search(about.text) else ("prohibition", "standing")
         own = [entry for entry in own if entry.requirement.sort in sorts]
         found = best(message.reply.question or frozenset(), own) or (own if v.NAMES_RULE.search(about.text) else [])
+        if v.SEVERAL.search(about.text):
+            return found
         if len(found) > 1:
             message.doubt(remark, found)
         return found if len(found) == 1 and not message.revised else []
@@ -69,7 +75,7 @@ def relax(rule: Entry, remark: Remark, message: Message) -> None:
     )
     in_part = (
         bool(about.paths - rule.gist.paths)
-        or bool(v.IN_PART.search(about.text))
+        or bool(v.IN_PART.search(about.text.replace("as long as you", "")))
         or bool(narrowed and topic_of(narrowed[1]) - ruled and topic & ruled - topic_of(narrowed[1]))
         or (bool(topic - ruled) and bool(ruled - topic) and len(topic - ruled) + len(ruled - topic) > 3)
     )
@@ -129,7 +135,7 @@ def asks_for(request: Gist, rule: Entry) -> bool:
 
 
 def _is_fence(rule: Entry) -> bool:
-    """ "Only change files in src/"."""
+    """For example, "only change files in src/"."""
     return rule.requirement.sort == "limit" and bool(rule.gist.paths)
 
 

@@ -15,7 +15,7 @@ _CLOSING = " .,;:!?"
 
 
 def without_value(entry: Entry, start: int, end: int) -> str:
-    """ "Plan a week in Oslo for under $900" less its amount is "Plan a week in Oslo". "" if nothing worth keeping is."""
+    """ "Plan a week in Oslo for under $900" less its amount is "Plan a week in Oslo". "" if it cannot be cut."""
     text, lower = entry.requirement.text, entry.gist.text
     run_up = _RUN_UP.search(lower, 0, start)
     cut = run_up.start() if run_up else start
@@ -26,7 +26,7 @@ def without_value(entry: Entry, start: int, end: int) -> str:
 
 
 def without_addition(entry: Entry, topic: frozenset[str]) -> str:
-    """ "Add a chart and a table" less the table is "Add a chart". "" if `topic` names the heart of it."""
+    """For example, "add a chart and a table" less the table is "Add a chart". "" if `topic` names the heart of it."""
     text, lower = entry.requirement.text, entry.gist.text
     joints = list(_ADDITION.finditer(lower, len(lower) - len(entry.gist.body)))
     starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(lower)]

@@ -1,5 +1,7 @@
 """Revisions that put a new requirement in the place of an old one."""
 
+import re
+
 from claimcheck.ledger import vocabulary as v
 from claimcheck.ledger.entries import Entry
 from claimcheck.ledger.message import SORTS, Message, Remark
@@ -8,20 +10,36 @@ from claimcheck.ledger.remainders import without_value
 from claimcheck.ledger.topics import Gist, gist, loose_rivals, rivals, stem, topic_of
 
 _LIKELY = 0.4
-_NOT_TALK = 0.12
+_NOT_TALK = 0.05
+_BUDGET = frozenset({stem("budget")})
+_FRAME = re.compile(r".* (?:by|with|on|in|as|to|from|using|at|for) ")
+_ASIDE = re.compile(r"\([^()]{0,200}\)")
+_PURPOSE = re.compile(r" (?:for|to) (?:the )?(\w+)")
+_BRIEF = 24  # words: a correction is short
 
 
 def supersede(remark: Remark, message: Message) -> bool:
-    """ "Make it $1,500", "use TOML instead", "change 2 to ...", "only in that file"."""
+    """For example, "make it $1,500", "use TOML instead", "change 2 to ...", "only in that file"."""
     text, odds = remark.gist.text, remark.clause.odds
-    corrects = bool(v.CORRECTS.search(f"{remark.preface} {text}")) or odds["replace"] > _LIKELY
+    corrects = bool(v.CORRECTS.search(_ASIDE.sub("", f"{remark.preface} {text}"))) or odds["replace"] > _LIKELY
     cued = corrects or bool(v.SHIFTS.match(remark.gist.body))
+    if text.count(" ") > _BRIEF or (remark.gist.wordy and not v.INSTEAD.search(text)):
+        return False
+    answers = not remark.gist.subject and bool(gist(remark.preface).values)
+    cued = (
+        cued
+        or answers
+        or bool(v.REMOVES.search(remark.preface.lstrip()) or "requirement" in remark.preface)
+        or remark.clause.act == "permit"
+        or bool(remark.gist.values and re.search(r"\bnow\W*$", text))
+    )
     states = bool(remark.gist.values) and not text.endswith("?") and odds["other"] < 1 - _NOT_TALK and cued
+    states = states and not (v.COMPLAINS.search(text) and not remark.gist.verb)
     if not (remark.asks or remark.clause.act == "replace" or states):
         return False
     numbered = message.numbered(text) if cued else None
     about = gist(without_numbers(text)) if numbered else remark.gist
-    if not (about.topic or about.values or v.NARROWS.search(text)):
+    if not (about.topic or about.values or v.NARROWS.search(text)) or text.endswith(":"):
         if remark.clause.act == "replace" and v.NAMES_LIMIT.search(text):
             message.doubt(remark, _active(message, ["sort limit"], remark))
         return False
@@ -34,7 +52,7 @@ def supersede(remark: Remark, message: Message) -> bool:
         _named_as_old(about, remark, message)
         or _with_rival_value(about, remark, message, cued=cued, corrects=corrects)
         or _narrowed(about, remark, message)
-        or (_restated(about, remark, message) if corrects else [])
+        or (_restated(about, remark, message) if corrects else _objected_to(about, remark, message))
     )
     if len(found) == 1:
         _swap(found, remark, message)
@@ -59,13 +77,20 @@ def _swap(olds: list[Entry], remark: Remark, message: Message) -> None:
 
 def _rest(old: Entry, new: Gist) -> str:
     """The part of a deliverable that the new words neither change nor repeat."""
-    if old.requirement.sort != "deliverable":
+    if not _is_task(old):
         return ""
     spans = [(value.start, value.end) for value in rivals(new, old.gist) or loose_rivals(new, old.gist)]
     if not spans and v.NARROWS.search(new.text) and (scope := v.UNIVERSAL.search(old.gist.text)):
-        spans = [(scope.start(), len(old.gist.text))]
+        rest = without_value(old, scope.start(), len(old.gist.text)) or old.requirement.text[: scope.start()].strip()
+        return rest if topic_of(rest.lower()) - new.topic else ""
     rest = without_value(old, *spans[0]) if spans else ""
     return rest if len(topic_of(rest.lower()) - new.topic) > 1 else ""
+
+
+def _is_task(entry: Entry) -> bool:
+    """For example, "plan a week in Oslo for under $900" is a task, even where it counts as a limit."""
+    sort = entry.requirement.sort
+    return sort == "deliverable" or (sort == "limit" and entry.gist.verb in v.MAKING_VERBS)
 
 
 def _active(message: Message, keys: list[str], remark: Remark) -> list[Entry]:
@@ -82,7 +107,7 @@ def _active(message: Message, keys: list[str], remark: Remark) -> list[Entry]:
 
 
 def _named_as_old(about: Gist, remark: Remark, message: Message) -> list[Entry]:
-    """ "X instead of Y" replaces the requirement that asked for Y."""
+    """For example, "X instead of Y" replaces the requirement that asked for Y."""
     match = v.NAMES_OLD.search(about.text)
     if not match:
         return []
@@ -94,14 +119,15 @@ def _named_as_old(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     else:
         found = [e for e in pool if topic and topic <= e.gist.topic and not e.is_ban]
         if remark.clause.act != "replace" or match["before"]:  # it may be an ordinary change to the user's files
-            found = [e for e in found if _chooses(e, topic) or e.gist.verb == about.verb != ""]
+            found = [e for e in found if _chooses(e, topic) or len(e.gist.topic & about.topic - topic) > 1]
     return _closest(about.topic, found)
 
 
 def _chooses(entry: Entry, topic: frozenset[str]) -> bool:
     """Whether `entry` does little more than ask for `topic`."""
-    picks = entry.gist.verb in ("use", "add", "include", "book", "visit", "")
-    return picks and (entry.gist.verb == "use" or 2 * len(topic) >= len(entry.gist.topic - {stem(entry.gist.verb)}))
+    return entry.gist.verb not in v.UPKEEP_VERBS and (
+        entry.gist.verb == "use" or 2 * len(topic) >= len(entry.gist.topic - {stem(entry.gist.verb)})
+    )
 
 
 def _with_rival_value(about: Gist, remark: Remark, message: Message, *, cued: bool, corrects: bool) -> list[Entry]:
@@ -109,27 +135,37 @@ def _with_rival_value(about: Gist, remark: Remark, message: Message, *, cued: bo
     if not about.values:
         return []
     pool = _active(message, [*(f"kind {value.kind}" for value in about.values), "any number"], remark)
+    pool = [e for e in pool if not (about.verb == e.gist.verb and about.verb in v.ADDING_VERBS and not corrects)]
     pool = [e for e in pool if not (about.paths and e.gist.paths and not _same_files(about, e.gist))]
     subject = message.entries.respell(about.subject)
     same_kind = [e for e in pool if rivals(about, e.gist) and (e.is_ban == (remark.sort == "prohibition") or corrects)]
     if not cued:
         return _closest(subject, [e for e in same_kind if _same_slot(about, subject, e, remark)])
-    loose = [entry for entry in pool if loose_rivals(about, entry.gist)]
+    loose = [entry for entry in pool if loose_rivals(about, entry.gist) and not entry.is_ban]
     hinted = subject | message.entries.respell(topic_of(remark.preface))
     if found := best(hinted, same_kind) or best(subject, loose):
         apart = all(subject - e.gist.topic and e.gist.subject - subject for e in found)
         if corrects or not apart or v.NAMES_LIMIT.search(about.text) or any(not e.is_work for e in found):
             return _closest(hinted, found)
+    if found := _mentioned(remark.preface, [*same_kind, *loose]):
+        return found
     if subject and not v.INSTEAD.search(about.text):  # it names its own subject, so only a nameless value fits
         nameless = [e for e in same_kind if not e.gist.subject or (stem("budget") in subject and len(same_kind) == 1)]
-        return nameless or (same_kind if remark.clause.act == "replace" and len(same_kind) == 1 else [])
-    found = same_kind or ([] if subject else loose)
+        only = same_kind or (loose if any(not value.kind for value in about.values) else [])
+        return nameless or (only if remark.clause.act == "replace" and len(only) == 1 else [])
+    found = [e for e in same_kind or ([] if subject else loose) if corrects or e.gist.verb not in v.ADDING_VERBS]
     if v.NAMES_LIMIT.search(about.text) or remark.sort == "limit":
         found = [e for e in found if e.requirement.sort == "limit"] or found
     if len(found) > 1:
         found = best(message.reply.question or frozenset(), found) or found
     latest = [entry for entry in found if message.previous and entry in message.previous.added]
     return latest if len(latest) == 1 and not v.NAMES_LIMIT.search(about.text) else found
+
+
+def _mentioned(preface: str, pool: list[Entry]) -> list[Entry]:
+    """The entries whose value the user has just found fault with: "ten is too many, let's have six"."""
+    named = {value.text.split()[0] for value in gist(preface).values}
+    return [e for e in dict.fromkeys(pool) if named & {value.text.split()[0] for value in e.gist.values}]
 
 
 def _same_files(new: Gist, old: Gist) -> bool:
@@ -141,20 +177,30 @@ def _same_slot(about: Gist, subject: frozenset[str], old: Entry, remark: Remark)
     if old.is_ban or "also" in remark.preface or " too" in about.text or " as well" in about.text:
         return False
     if old.requirement.sort == "limit" == remark.sort:
-        return subject == old.gist.subject
-    amounts = all(value.numeric for value in rivals(about, old.gist))
-    sets = about.verb in ("set", "use", "keep", "make", "schedule", "limit", "")
-    return amounts and sets and bool(subject) and subject == old.gist.subject
+        return subject == old.gist.subject or (bool(subject) and subject <= old.gist.subject | _BUDGET)
+    if about.verb in v.ADDING_VERBS and not v.PRONOUN.search(about.body):
+        return False  # these add up: "add a CSV export" leaves "add a JSON export" in force
+    if about.verb == old.gist.verb and about.verb not in ("set", "use", "keep", "make", "schedule", "limit", ""):
+        return subject == old.gist.subject or (subject <= old.gist.subject and bool(v.PRONOUN.search(about.body)))
+    return bool(subject) and (subject == old.gist.subject or (not about.verb and subject <= old.gist.subject))
 
 
 def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
-    """ "Only do the first ten" narrows the work that said "all"."""
-    if not v.NARROWS.search(about.text) or remark.sort == "prohibition":
+    """For example, "only do the first ten" narrows the work that said "all"."""
+    if not v.NARROWS.search(about.text) or remark.sort == "prohibition" or about.wordy:
         return []
     topic = message.entries.respell(about.topic)
-    work = [e for e in _active(message, [*topic, "sort deliverable", "sort check"], remark) if e.is_work]
+    work = [
+        e
+        for e in _active(message, [*topic, "sort deliverable", "sort check"], remark)
+        if e.is_work and not e.gist.wordy
+    ]
     wide = [entry for entry in work if v.UNIVERSAL.search(entry.gist.text)]
-    if found := [e for e in best(topic, wide) if e.gist.verb == about.verb or remark.clause.act != "deliverable"]:
+    if found := [
+        e
+        for e in best(topic, wide)
+        if e.gist.verb == about.verb or remark.clause.act != "deliverable" or about.verb == "do"
+    ]:
         return found
     recent = [entry for entry in wide if message.previous and entry in message.previous.added]
     unnamed = remark.clause.act == "replace" or (remark.sort == "limit" and about.verb in ("", "do"))
@@ -164,24 +210,42 @@ def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
 def _restated(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     """A correction that says much the same as an earlier requirement, with another choice in it."""
     said = f"{remark.preface} {about.text}"
-    if v.NAMES_OLD.search(about.text) and remark.clause.act != "replace":
+    if v.NAMES_OLD.search(about.text) and remark.clause.act != "replace" and not remark.preface:
         return []
-    bans = remark.sort == "prohibition" and remark.clause.act != "replace"
+    bans = remark.sort == "prohibition" and (remark.clause.act != "replace" or remark.clause.form == "negated")
+    if not topic_of(without_numbers(about.text)):
+        return []
     topic = message.entries.respell(about.topic)
     pool = _active(message, [*topic, *(f"sort {sort}" for sort in SORTS)], remark)
     pool = [entry for entry in pool if entry.is_ban == bans]
-    insists = bool(v.INSTEAD.search(said) or v.NAMES_RULE.search(remark.preface) or "replace" in remark.preface)
+    hinted = topic | message.entries.respell(topic_of(remark.preface))
+    insists = bool(v.INSTEAD.search(said) or v.ANNOUNCES_CHANGE.search(remark.preface))
     if message.revised and not any(entry.active for entry in message.revised[-1:]) and not message.added:
         return []  # this prompt has already withdrawn what it replaces
-    hinted = topic | message.entries.respell(topic_of(remark.preface))
     scored = [(_likeness(about, hinted, entry), entry) for entry in pool]
     top = max((score for score, _ in scored), default=0)
     if top >= (1 if insists else 2 if remark.clause.act == "replace" else 2.5):
         return _latest([entry for score, entry in scored if score == top], message)
     if insists and not v.NAMES_OLD.search(about.text):
         recent = [e for e in message.added or (message.previous.added if message.previous else []) if e in pool]
-        return recent if len(recent) == 1 or bans else []
+        return [e for e in recent if not e.gist.wordy] if len(recent) == 1 or bans else []
     return []
+
+
+def _objected_to(about: Gist, remark: Remark, message: Message) -> list[Entry]:
+    """ "We moved off Slack. Notify them on Teams": the old choice is named, and its place is filled anew."""
+    named = topic_of(remark.preface) - about.topic
+    return [e for e in _active(message, [*named], remark) if e.is_work and _same_frame(about, e.gist)]
+
+
+def _same_frame(new: Gist, old: Gist) -> bool:
+    """Whether two commands differ only after their last preposition, or only in what is to be used."""
+    if new.verb != old.verb or not new.verb:
+        return False
+    frames = [match[0] if (match := _FRAME.match(each.body)) else "" for each in (new, old)]
+    if new.verb == "use":
+        return _PURPOSE.findall(new.body) == _PURPOSE.findall(old.body) != []
+    return frames[0] == frames[1] != ""
 
 
 def _likeness(about: Gist, topic: frozenset[str], old: Entry) -> float:
@@ -190,7 +254,10 @@ def _likeness(about: Gist, topic: frozenset[str], old: Entry) -> float:
     same_verb = about.verb == old.gist.verb != ""
     same_start = about.body.split()[:2] == old.gist.body.split()[:2] and not about.body.startswith(("add", "make"))
     adds = about.verb in ("add", "fix", "include") and not shared
-    return 0 if adds else shared + same_verb + same_start * 1.0
+    same_role = same_verb and bool(about.paths and old.gist.paths) and bool(v.PRONOUN.search(about.body))
+    if adds or (old.gist.wordy and 3 * shared < len(old.gist.topic)):
+        return 0
+    return shared + same_verb + same_start + 1.5 * (same_role or _same_frame(about, old.gist))
 
 
 def _closest(topic: frozenset[str], found: list[Entry]) -> list[Entry]:

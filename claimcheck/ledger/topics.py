@@ -11,6 +11,7 @@ from claimcheck.nlp.requests.words import VERBS
 _TOKEN = re.compile(r"\w(?:[\w./'-]{0,120}\w)?/?")
 _PATH = re.compile(r"[a-z_]/|\w\w\.[a-z]{1,5}$")
 _SUFFIX = re.compile(r"(?:ations?|ings?|ions?|ies|ied|ed|es|(?<!s)s|e|y)$")
+_WORDY = 6
 _SYNONYM = {word: line.split()[0] for line in v.SYNONYMS.strip().splitlines() for word in line.split()}
 _SLOT = {word: slot for slot, members in v.SLOTS.items() for word in members.split()}
 _UNIT = {word: unit for unit, members in v.UNITS.items() for word in members.split()}
@@ -50,6 +51,11 @@ class Gist:
     topic: frozenset[str]
     paths: frozenset[str]
     values: tuple[Value, ...]
+
+    @property
+    def wordy(self) -> bool:
+        """A long clause shares a word or two with almost anything."""
+        return len(self.topic) > _WORDY
 
     @property
     def subject(self) -> frozenset[str]:
@@ -96,7 +102,9 @@ def _values(text: str) -> tuple[Value, ...]:
     found = [Value("date", match[0], *match.span()) for match in _DATE.finditer(text)]
     undated = _DATE.sub(lambda match: " " * len(match[0]), text)
     found += filter(None, map(_amount, _AMOUNT.finditer(undated)))
-    found += (Value(_SLOT[m[0]], m[0], *m.span()) for m in re.finditer(r"[a-z]\w*", undated) if m[0] in _SLOT)
+    found += (
+        Value(_SLOT[m[0]], m[0], *m.span()) for m in re.finditer(r"(?<![\w./])[a-z]\w*", undated) if m[0] in _SLOT
+    )
     return tuple(found)
 
 
@@ -107,8 +115,12 @@ def _amount(match: re.Match[str]) -> Value | None:
     text = str(_SPELLED.get(number, number)).replace(",", "")
     if match["sign"]:
         return Value("money", text, match.start(), match.end("number"))
+    if unit == "p":
+        return Value("pixels", text, *match.span())
     if unit in _UNIT:
         return Value(_UNIT[unit], f"{text} {unit[0]}", *match.span())
+    if "." in number and not unit.endswith("s"):
+        return Value("version", text, *match.span("number"))
     if _is_content(unit) or unit in ("bullets", "items", "points", "steps"):
         return Value(f"{stem(unit)} count", text, *match.span())
     return Value("clock" if ":" in number else "", text, *match.span("number"))
@@ -125,8 +137,10 @@ def loose_rivals(new: Gist, old: Gist) -> list[Value]:
     """The amounts of `old` that an amount of `new` could replace, when one of the two leaves out its unit."""
     kept = {value.text.split()[0] for value in old.values}
     fresh = [value for value in new.values if value.numeric and value.text.split()[0] not in kept]
-    return [was for was in old.values if was.numeric and any(_loosely(was.kind, now.kind) for now in fresh)]
+    return [was for was in old.values if was.numeric and any(_loosely(was, now, old) for now in fresh)]
 
 
-def _loosely(one: str, other: str) -> bool:
-    return not one or not other or (one.endswith(" count") and other.endswith(" count"))
+def _loosely(was: Value, now: Value, old: Gist) -> bool:
+    """For example, "one post" fits "three blog posts"."""
+    plain = ("", "version")
+    return was.kind in plain or now.kind in plain or (was.kind.endswith(" count") and now.kind.split()[0] in old.topic)

@@ -33,16 +33,20 @@ META = wordset("""
     change changed changing switch swap replace meant mean correction insted thought thoughts reflection raise lower
     bump increase decrease reduce set move moved push limit cap maximum max minimum ceiling target goal old live care
     matter avoid stay stays alone unchanged untouched intact touch edit modify add include give show write create
-    turns decided later today time hold happy exception except extra do doing wait
+    bad hang overkill cut gone enough better turns decided later today time hold happy exception except extra do doing
+    wait
 """)
 # Meta words that are also the name of an action that can be asked for or forbidden.
 ACTIONS = wordset("push delete remove skip move ask asking drop revert cancel replace ignore write")
-CHANGE_VERBS = wordset("touch edit modify change alter update rewrite fix add write create refactor bump adjust tweak")
+ADDING_VERBS = wordset("add fix include support test run review merge translate deploy create write remove update")
+MAKING_VERBS = wordset("plan write draft build create organise organize prepare find book design put")
+UPKEEP_VERBS = wordset("fix update refactor review test check improve speed clean tidy replace remove rename debug")
 REMOVAL_VERBS = wordset("remove delete drop cut kill strip disable eliminate omit exclude skip ignore cancel")
+INSPECTING_VERBS = wordset("review read look check inspect investigate audit")
 READING_VERBS = wordset("""
     review read look check explain tell show list describe summarise summarize investigate research analyse analyze
     find think compare plan propose suggest give see figure diagnose audit inspect run verify confirm report provide
-    take focus prioritize prioritise dig
+    take focus prioritize prioritise dig return evaluate assess identify flag cite ignore order rank recommend
 """)
 EVERYTHING = wordset("code file edit change implement implementation source repo codebase coding modification start")
 
@@ -65,7 +69,7 @@ SYNONYMS = """
     translate translation translations
     summary summarise summarize
     deploy deployment deployments
-    length long
+    length long words
     width wide
     prod production
     email emails e-mail mail
@@ -94,6 +98,8 @@ SLOTS = {
     "citation": "apa mla chicago harvard ieee vancouver",
     "tone": "formal informal casual playful friendly serious sober humorous professional warm neutral",
     "colour": "red blue green yellow orange purple pink black white grey gray teal navy",
+    "compression": "gzip zstd bzip2 xz brotli zip",
+    "chat": "slack discord telegram whatsapp",
     "order": "ascending descending alphabetical alphabetically chronological chronologically",
     "indent": "tabs spaces",
     "period": "hourly daily nightly weekly monthly quarterly yearly",
@@ -123,7 +129,10 @@ DISMISSES = _cue(
     r"|no need|(?:don'?t|do not|won'?t|no longer) (?:really |actually )?(?:need|have to|bother|worry|care)|not bother"
     r"|no longer (?:want\w*|need\w*|required|necessary|appl\w+)|(?:not|isn'?t|aren't) (?:needed|necessary|required)"
     r"|(?:do|live|go) without|off the (?:list|table)|out of scope|(?:is|are|'re) (?:cancell?ed|off|out)(?=\W*$)"
-    r"|withdraw\w*|descop\w+|take (?:that|it) back"
+    r"|withdraw\w*|descop\w+|take (?:that|it) back|changed? (?:my|our) minds? (?:about|on)|decided against"
+    r"|can go(?=\W*$)"
+    r"|(?:doesn'?t|does not|don'?t) matter|(?:been|got|is|are|was) (?:cut|dropped|scrapped|removed|gone|unnecessary)"
+    r"|no (?:\w+ ){1,3}any ?more|(?:doesn'?t|does not|no longer) (?:need|ha(?:ve|s)) to"
 )
 REMOVES = re.compile(
     r"(?:do )?(?:drop|skip|cut|remove|delete|cancel|lose|kill|strike|ignore|omit|axe|bin|get rid of|cross (?:off|out)"
@@ -132,38 +141,48 @@ REMOVES = re.compile(
 CORRECTS = _cue(
     r"instead|insted|rather|actual+y|after all|correction|i meant?|second thoughts?|changed? (?:of plans?|my mind)"
     r"|(?:has|have) (?:changed|moved)|no,? wait|wait,? no|sorry|oops|is now|are now|should now|new \w+ is"
-    r"|make (?:it|that|them|those)|let'?s say|revised|supersedes?|too (?:broad|strict|much|long|short|low|high|tight)"
+    r"|on reflection|hang on|wait(?=[,.!])|change of \w+|is enough|are enough|will do|would be better|works better"
+    r"|went (?:up|down)|(?:up|down) to"
+    r"|make (?:it|that|them|those)|let'?s say|revised|supersedes?|too (?:many|few|big|small|broad|strict|much|long"
+    r"|short|low|high|tight)"
 )
 SHIFTS = re.compile(
     r"(?:raise|lower|bump|increase|decrease|reduce|change|switch|move|swap|extend|relax|tighten|shorten|cut|push|up"
     r"|replace|update|amend|stretch|drop|bring|narrow|go with|reschedule)\b"
 )
 INSTEAD = _cue(r"instead|insted|rather|i meant|correction")
+ANNOUNCES_CHANGE = _cue(r"rule|replace|change of \w+|has changed|correction")
 NAMES_OLD = re.compile(
-    r"(?:instead of|insted of|rather than|in place of|, not|(?<=\w) not(?= \S+(?: \S+)?$)) (?P<after>[^,;]{1,80})"
-    r"|\b(?:replace|swap|switch|change)(?: out| from)? (?P<before>.{1,80}?) (?:with|for|to)\b|^not (?P<first>[^,]{1,40}),"
+    r"(?:instead of|insted of|rather than|in place of|better than|, not"
+    r"|(?<=\w) not(?= \S+(?: \S+)?$)) (?P<after>[^,;]{1,80})"
+    r"|\b(?:replace|swap|switch|change)(?: out| from)? (?P<before>.{1,80}?) (?:with|for|to)\b"
+    r"|^not (?P<first>[^,]{1,40}),"
 )
 NARROWS = _cue(r"only|just|narrow|restrict|(?:limit|scope|scale|dial) (?:it|that|this)")
 UNIVERSAL = _cue(r"every\w*|all|entire|whole|each|any|across|throughout")
 ALLOWS = _cue(
-    r"(?:you|u)(?: can| may|'re (?:now )?(?:free|allowed|welcome)| are (?:now )?(?:free|allowed|welcome))(?!'t| not| only)"
+    r"(?:you|u)(?: can| may|'re (?:now )?(?:free|allowed|welcome)| are (?:now )?(?:free|allowed|welcome))(?!'t| not"
+    r"| only)"
     r"|feel free|(?:is|are|'s|r) (?:now |totally )?(?:fine|ok|okay|allowed|permitted|acceptable|fair game)"
-    r"|lift(?:ed|ing)|(?:ok|okay|fine) to|permission"
+    r"|can (?:now )?(?:change|be changed|be edited)|freely|whatever you|lift(?:ed|ing)|(?:ok|okay|fine) to|permission"
 )
 IN_PART = _cue(r"only|just|except\w*|this once|that one|this time|as long as|but|one|if (?!you|u|it helps|need\w*)\w+")
 RETURNS = _cue(
     r"back(?! to (?:the )?\d)|again|after all|reinstat\w+|restore|revert|original(?:ly)?|undo|re-?add|revoked?"
-    r"|(?:do|still) (?:need|want)"
+    r"|(?:do|still) (?:need|want)|was (?:right|better|fine)"
 )
 ORIGINAL = _cue(r"original(?:ly)?|first|initial(?:ly)?|beginning")
 EARLIER = _cue(r"original(?:ly)?|first|initial(?:ly)?|beginning|earlier|previous|before|old|was")
-NAMES_RULE = _cue(r"rule|ban|restriction|constraint|prohibition|freeze")
+NAMES_RULE = _cue(r"(?:rule|ban|restriction|constraint|prohibition)s?|freeze")
 NAMES_LIMIT = _cue(r"limit|cap|ceiling|maximum|max|number|amount|figure|threshold|target")
 NAMES_ENTRY = _cue(r"item|bullet|point|requirement|request|rule|ask|whole")
 LAST_MESSAGE = _cue(
     r"(?:last|previous|prior|that) (?:message|msg|prompt|request|instructions?|ask)|wrong (?:chat|window|thread|tab)"
     r"|what i just (?:said|asked|wrote|sent)|all (?:of )?that|the above|both|those"
 )
+SEVERAL = _cue(r"both|all|those|these|rules|restrictions")
+PRONOUN = _cue(r"it|that|them|those|this|they")
+COMPLAINS = _cue(r"(?:is|are|was|'s) (?:\w+ )?too \w+|clash\w*|no good|was|were")
 ALL_SO_FAR = _cue(r"everything|all (?:of )?(?:my|the|previous|earlier)(?: \w+)? (?:requirements|instructions|rules)")
 POINTS_BACK = _cue(r"that|it|this|last (?:one|thing|bit|part)|never ?mind|nvm|disregard|ignore|don'?t")
 VAGUE = _cue(r"other|one of|which|some of")

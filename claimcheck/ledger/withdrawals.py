@@ -1,4 +1,4 @@
-"""Revisions that take a requirement away, or bring one back."""
+"""Revisions that take a requirement away."""
 
 import re
 
@@ -12,39 +12,92 @@ from claimcheck.ledger.topics import stem, topic_of
 
 _LIKELY = 0.5
 _POSSIBLE = 0.15
+_HOPELESS = 0.95
 _REASON = re.compile(r" (?:because|since|as (?:it|we|i|they)|so that|cause|cuz)\b.*")
-_REFUSES = re.compile(r"(?:(?:i|we) )?(?:don'?t|do not|no|not|won'?t)\b")
+_PREDICATE = re.compile(r" (?:is|are|has been|have been|got|can go|isn'?t|aren'?t|doesn'?t)\b.*")
+_REFUSES = re.compile(r"(?:(?:i|we) )?(?:don'?t|do not|no|not|without|won'?t)\b")
 _MAKES = frozenset({"", "add", "include", "do", "make", "write", "create", "build", "put", "use", "show"})
 
 
 def withdraw(remark: Remark, message: Message) -> bool:
     """ "Forget the chart." A plain removal, as in "remove the chart", counts only if the chart was asked for."""
-    text, odds = remark.gist.text, remark.clause.odds
-    removes = bool(v.REMOVES.match(remark.gist.body))
-    talk = odds["other"] + odds["fact"] > 1 - _POSSIBLE or text.endswith("?") and not remark.asks
-    dismisses = bool(v.DISMISSES.search(text)) and not talk and odds["deliverable"] < 1 - _POSSIBLE
-    explicit = dismisses or (remark.clause.act == "withdraw" and not removes)
-    if not (explicit or removes or odds["withdraw"] > _POSSIBLE):
+    about, odds = remark.gist, remark.clause.odds
+    if about.wordy and not v.DISMISSES.match(about.body):
         return False
-    if (numbered := message.numbered(text)) is not None and (numbered or remark.clause.act == "withdraw"):
+    removes = bool(v.REMOVES.match(about.body))
+    learned = (
+        remark.clause.act == "withdraw" and not (about.verb and about.verb not in v.META) and not _urges(about.text)
+    )
+    explicit = (learned and not removes) or (bool(v.DISMISSES.search(about.text)) and not _is_talk(remark))
+    if stopped := re.match(r"(?:stop|quit) \w+ing (.+)", about.body):
+        return _stop_habit(topic_of(stopped[1]), remark, message)
+    refuses = bool(re.match(r"(?:don'?t|do not) do\b", about.body))
+    if not (explicit or removes or refuses or (odds["withdraw"] > _POSSIBLE and not remark.asks)):
+        return False
+    if (numbered := message.numbered(about.text)) is not None and (numbered or learned):
         for entry in filter(lambda entry: entry.active, map(message.latest, numbered)):
             message.withdraw(entry, remark.clause.text)
         return True
-    subject = _REASON.sub("", without_numbers(remark.gist.body))
-    if v.LAST_MESSAGE.search(text) and not topic_of(v.LAST_MESSAGE.sub("", subject)):
-        return _withdraw_unnamed(remark, message)
+    subject = _REASON.sub("", without_numbers(about.body))
+    if v.LAST_MESSAGE.search(about.text) and not topic_of(v.LAST_MESSAGE.sub("", subject)):
+        return (explicit or removes) and _withdraw_unnamed(remark, message)
     hits = [_withdraw_named(part, remark, message, explicit=explicit) for part in conjuncts(subject)]
     if any(hits):
         return True
-    if not topic_of(subject) and (explicit or remark.clause.act == "withdraw"):
-        return _withdraw_unnamed(remark, message)
-    return explicit and odds["withdraw"] > max(odds[sort] for sort in SORTS)
+    if topic_of(subject) or not (explicit or removes or learned):
+        return explicit and (odds["withdraw"] > max(odds[sort] for sort in SORTS) or about.verb == "scrap")
+    if _withdraw_antecedent(remark, message):
+        return True
+    return (explicit or learned) and _withdraw_unnamed(remark, message)
+
+
+def _stop_habit(topic: frozenset[str], remark: Remark, message: Message) -> bool:
+    """For example, "stop running the linter" ends the rule or check that asked for it."""
+    pool = [e for e in message.entries.find(topic) if e.active and e.requirement.sort in ("standing", "check")]
+    habits = [entry for entry in pool if topic <= entry.gist.topic]
+    for entry in habits:
+        message.withdraw(entry, remark.clause.text)
+    return bool(habits)
+
+
+def _urges(text: str) -> bool:
+    return bool(re.search(r"\b(?:don'?t|do not|never) (?:forget|skip|drop|remove|ignore)|(?<!n't) do need", text))
+
+
+def _is_talk(remark: Remark) -> bool:
+    odds = remark.clause.odds
+    asks_about = remark.gist.text.endswith("?") and not remark.asks
+    narrates = bool(re.search(r"\b(?:was|were)\b", remark.gist.text)) and remark.clause.act == "other"
+    return asks_about or narrates or max(odds["other"] + odds["fact"], odds["deliverable"]) > _HOPELESS
+
+
+def keeps_only(remark: Remark, message: Message) -> bool:
+    """For example, "only do the first two" withdraws the rest of the list."""
+    text = remark.gist.text
+    if not re.search(r"\b(?:only|just) (?:do|keep|need|want)\b", text) or topic_of(without_numbers(text)):
+        return False
+    kept = message.numbered(text) or []
+    for entry in message.listed if kept else ():
+        if entry not in kept and entry.active and entry.is_work:
+            message.withdraw(entry, remark.clause.text)
+    return bool(kept)
+
+
+def _withdraw_antecedent(remark: Remark, message: Message) -> bool:
+    topic = message.entries.respell(topic_of(remark.antecedent))
+    found = best(topic, [e for e in message.entries.find(topic) if e.active and e.message < message.number])
+    found = [entry for entry in found if topic & heart(entry) or len(entry.gist.topic) < 3]
+    if len(found) == 1 and not message.revised:
+        message.withdraw(found[0], remark.clause.text)
+    return len(found) == 1
 
 
 def _withdraw_named(words: str, remark: Remark, message: Message, *, explicit: bool) -> bool:
+    words = _PREDICATE.sub("", words) if topic_of(_PREDICATE.sub("", words)) and not remark.gist.verb else words
     topic = message.entries.respell(topic_of(words) or named_by(words) - named_by(remark.gist.verb))
     keys = [*topic, *(f"verb {word}" for word in v.ACTIONS if stem(word) in topic)]
     pool = [e for e in message.entries.find(keys) if e.active and not _just_said(e, remark, message, explicit)]
+    pool = [e for e in pool if not e.gist.wordy or topic <= e.gist.topic]
     if explicit:
         pool = [e for e in pool if 2 * len(topic & named_by(e.gist.text)) >= min(len(topic), len(e.gist.topic))]
     else:
@@ -71,7 +124,7 @@ def _is_asked_for(topic: frozenset[str], entry: Entry, remark: Remark) -> bool:
     """Whether a removal names the very thing that `entry` asks for, and not something in the user's files."""
     if v.NAMES_ENTRY.search(remark.gist.text) or v.NAMES_LIMIT.search(remark.gist.text):
         return topic <= entry.gist.topic and not entry.from_file
-    if entry.is_ban or entry.gist.verb in v.REMOVAL_VERBS or entry.requirement.source == "plan":
+    if entry.is_ban or entry.gist.verb in v.REMOVAL_VERBS | v.INSPECTING_VERBS or entry.requirement.source == "plan":
         return False
     sure = remark.clause.act == "withdraw"
     if sure and remark.clause.odds["withdraw"] > _LIKELY:
@@ -89,13 +142,13 @@ def _likeliest(tied: list[Entry], topic: frozenset[str], remark: Remark) -> list
 
 
 def _withdraw_unnamed(remark: Remark, message: Message) -> bool:
-    """ "Scratch that" is about the sentence before it, or else about the previous prompt."""
+    """For example, "scratch that" is about the sentence before it, or else about the previous prompt."""
     text = remark.gist.text
     own = [e for e in message.entries.find(f"sort {sort}" for sort in SORTS) if e.active]
     said = [entry for entry in message.added if entry.active]
     earlier = [entry for entry in message.previous.added if entry.active] if message.previous else []
-    if message.revised:
-        return True  # it goes on about what this prompt has just revised
+    if message.revised or (said and len(topic_of(remark.preface)) > 2):
+        return True  # it is about what this prompt has just revised, or has just told of
     if v.ALL_SO_FAR.search(text):
         targets = [e for e in message.entries.by_id.values() if e.active and not e.from_file]
     elif v.VAGUE.search(text):
@@ -103,7 +156,8 @@ def _withdraw_unnamed(remark: Remark, message: Message) -> bool:
         return True
     elif v.NAMES_RULE.search(text) or v.NAMES_LIMIT.search(text):
         sorts = ("limit",) if v.NAMES_LIMIT.search(text) else ("prohibition", "standing")
-        targets = _only_one([e for e in own if e.requirement.sort in sorts], remark, message)
+        targets = [e for e in own if e.requirement.sort in sorts]
+        targets = targets if v.SEVERAL.search(text) else _only_one(targets, remark, message)
     elif v.LAST_MESSAGE.search(text) and not said:
         return message.undo()
     elif not v.POINTS_BACK.search(text) and not v.LAST_MESSAGE.search(text):
@@ -135,69 +189,16 @@ def _only_one(candidates: list[Entry], remark: Remark, message: Message) -> list
 
 
 def countermand(ban: Entry, message: Message) -> None:
-    """ "Don't add the chart" withdraws an earlier "add a chart"."""
+    """For example, "don't add the chart" withdraws an earlier "add a chart"."""
     about = ban.gist
     if not _REFUSES.match(about.body) or v.LASTING.search(about.text):
         return
     topic = message.entries.respell(about.topic) or named_by(about.verb)
+    if not about.verb and not about.body.startswith(("no ", "without ")):
+        return
     for entry in message.entries.find([*topic, f"verb {about.verb}"]):
         same_deed = about.verb == entry.gist.verb or (about.verb in _MAKES and entry.gist.verb in _MAKES)
         is_it = topic and topic <= named_by(entry.gist.text) and (topic & heart(entry) or not about.topic)
-        if entry.active and entry.is_work and entry.message < message.number and same_deed and is_it:
-            if about.paths <= entry.gist.paths:
-                message.withdraw(entry, ban.requirement.text, rest=without_addition(entry, topic))
-
-
-def reinstate(remark: Remark, message: Message) -> bool:
-    """ "Put item 2 back", "we need the chart after all", "go back to the first budget"."""
-    text, sure = remark.gist.text, remark.clause.act == "reinstate"
-    if not (sure or (v.RETURNS.search(text) and not v.DISMISSES.search(text))) or remark.clause.act == "withdraw":
-        return False
-    if not sure and (remark.clause.act == "permit" or text.endswith("?") and not remark.asks):
-        return False
-    subject = v.EARLIER.sub("", without_numbers(text))
-    topic = message.entries.respell(topic_of(subject))
-    numbered = message.numbered(v.ORIGINAL.sub("", text) if v.NAMES_LIMIT.search(text) else text) or []
-    found = [entry for entry in numbered if _is_suspended(entry)] or _suspended(topic, remark, message, sure=sure)
-    for entry in found:
-        message.reinstate(entry)
-    if found or (message.revised and (sure or not topic)):
-        return True
-    if sure and not topic and message.previous and message.previous.revised:
-        return message.undo()
-    return sure and not topic
-
-
-def _is_suspended(entry: Entry) -> bool:
-    return not entry.active or bool(entry.requirement.exceptions)
-
-
-def _suspended(topic: frozenset[str], remark: Remark, message: Message, *, sure: bool) -> list[Entry]:
-    """The retired entry that `topic` names, by its own words or those of what replaced it."""
-
-    def about(entry: Entry) -> frozenset[str]:
-        return entry.gist.topic | message.latest(entry).gist.subject
-
-    text = remark.gist.text
-    near = message.entries.find([*topic, *(["any number"] if v.NAMES_LIMIT.search(text) or remark.gist.values else [])])
-    near += [old for e in near if (old := message.entries.by_id.get(e.requirement.replaces))]
-    pool = [e for e in dict.fromkeys(near) if _is_suspended(e) and e.changed < message.number]
-    if values := {value.text for value in remark.gist.values}:
-        exact = [e for e in pool if values <= {value.text for value in e.gist.values}]
-        return [e for e in exact if not e.active and (sure or topic & about(e))][-1:]
-    if not sure:
-        pool = [e for e in pool if 2 * len(topic & about(e)) > len(topic) and (not e.is_ban or not remark.asks)]
-    found = best(topic, pool, about) if topic else pool if sure else []
-    if not found and sure and v.EARLIER.search(text) and message.previous:
-        found = [entry for entry in message.previous.revised if _is_suspended(entry)]
-    if not found:
-        return []
-    newest = max(found, key=lambda entry: entry.changed)
-    chain = [entry for entry in found if message.latest(entry) is message.latest(newest)]
-    return [_first(min(chain, key=lambda entry: entry.order), message) if v.ORIGINAL.search(text) else newest]
-
-
-def _first(entry: Entry, message: Message) -> Entry:
-    while (older := message.entries.by_id.get(entry.requirement.replaces)) and older.order < entry.order:
-        entry = older
-    return entry
+        earlier = entry.active and entry.is_work and entry.message < message.number
+        if earlier and same_deed and is_it and about.paths <= entry.gist.paths:
+            message.withdraw(entry, ban.requirement.text, rest=without_addition(entry, topic))

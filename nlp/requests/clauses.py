@@ -19,7 +19,9 @@ from claimcheck.nlp.requests.words import (
 from claimcheck.nlp.sentences import hide_enclosed
 
 LONGEST_SENTENCE = 1200
-_JOINT = re.compile(r"(?:(?P<mark>[,;:]| [-–—]{1,2}|—) ?|(?<=\S) )(?P<word>(?:and then|and|but|then|so|[+&]) )?", re.I)
+_JOINT = re.compile(
+    r"(?:(?P<mark>[,;:]| [-–—]{1,2}(?= )|—) ?|(?<=\S) )(?P<word>(?:and then|and|but|then|so|[+&]) )?", re.I
+)
 _WORD = re.compile(r"[\w'`\"$€£¥@/-]+(?:[./][\w-]+)*")
 _LEADING = re.compile(rf"(?:(?:{'|'.join(sorted(CONNECTORS))})(?:[,!.]+ | (?=[a-z`]))){{1,4}}", re.I)
 _ADJECTIVES = frozenset({"good", "great", "nice", "right", "next", "perfect", "cool"})
@@ -47,7 +49,7 @@ def clauses(sentence: str) -> list[str]:
 
 
 def without_connectors(clause: str) -> str:
-    """ "ok, also add a test" is "add a test"."""
+    """For example, "ok, also add a test" is "add a test"."""
     match = _LEADING.match(clause)
     if not match or match[0].lower().split()[-1] in _ADJECTIVES:
         return clause
@@ -75,20 +77,22 @@ def _divides(left: str, mark: str, word: str, right: str) -> bool:
         if not (before := _WORD.findall(body)):
             return False
     _, right_frame, rest = opening(right[:120])
-    after = _WORD.findall(re.split(r"[,;] ", rest)[0])
+    after = _WORD.findall(re.split(r"[,;] | [+&] ", rest)[0])
     if not after:
         return False
     if mark == ":":
         return len(before) > 1 and (bool(right_frame) or _commands(after) or after[0] in NEGATIONS)
     if len(before) == 1 and not (mark or before[0] in WORKFLOW_VERBS):
         return False
+    if rest.startswith(("from now on", "going forward")):
+        return True
     if right_frame or (after[0] in NEGATIONS and after[0] != "not" and len(after) > 1):
-        return word != "so" or bool(mark)
+        return bool(mark) or (after[0] != "without" and (word != "so" or (not frame and before[0] not in VERBS)))
     if _commands(after):
         return _takes_command(before, bool(frame), mark, word, rest)
     if word == "so":
-        return False
-    if after[0] in SUBJECTS:
+        return bool(mark) and before[0] not in VERBS and not frame
+    if after[0] in SUBJECTS or (mark and after[0] in ("that", "nobody") and _FINITE.match(" ".join(after[1:]))):
         return bool(mark) or word == "but"
     return _stands_alone(before, mark, word, after)
 
@@ -103,10 +107,10 @@ def _commands(tokens: list[str]) -> bool:
     named = following.startswith(_OBJECT_MARKS) or any(char in following for char in "./_")
     return (
         tokens[0] in PLAIN_VERBS
-        or tokens[0] in ("run", "fix", "update")
+        or tokens[0] in ("run", "fix", "update", "target")
         or following in OBJECT_STARTS
         or named
-        or (tokens[0] in WORKFLOW_VERBS and following in FILLERS)
+        or (tokens[0] in WORKFLOW_VERBS and following in FILLERS | CONDITIONS)
     )
 
 

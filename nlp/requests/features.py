@@ -1,11 +1,25 @@
 """What the classifier sees of a clause. Training and reading share it."""
 
+import math
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Literal, get_args
 
 from claimcheck.nlp.markdown import CODE_SPAN
-from claimcheck.nlp.requests.words import CLASSES, FILLERS, FRAMES, OPENERS, PLAIN_VERBS, VERBS
+from claimcheck.nlp.requests.words import (
+    AUXILIARIES,
+    CLASSES,
+    FILLERS,
+    FRAMES,
+    GRAMMAR,
+    MODALS,
+    OBJECT_STARTS,
+    OPENERS,
+    PLAIN_VERBS,
+    QUESTION_WORDS,
+    VERBS,
+)
 from claimcheck.nlp.tokens import words
 
 Act = Literal[
@@ -27,24 +41,28 @@ ACTS: tuple[Act, ...] = get_args(Act)
 PLAN, RULES = "Plan > ", "Rules > "
 
 _LONGEST = 400
+_NEAR = 12  # the words from the start of a clause that say what it does
+_BAG = 3.0
+_FORM = "in form "
+_DIRECTIVE = frozenset({"command", "framed", "negated", "only command", "always command", "modal", "modal not", "none"})
+_SETS_ASIDE = re.compile(r"\b(?:not|never|avoid|reproduce|tried|later|ideas|scope|rules|background)\b", re.IGNORECASE)
+_PRONOUNS = frozenset({"i", "we", "you", "u", "they", "there", "he", "she"})
+_NOT = frozenset({"not", "n't", "nt", "never"})
 _STAND_INS = (
     (CODE_SPAN, " xcode "),
     (re.compile(r'"[^"\n]{1,200}"|“[^”\n]{1,200}”'), " xquote "),
     (re.compile(r"(?<!\S)(?=\S*(?:[\w.]/|\w\.[a-z]{1,4}\b|\w_\w|\w\(\)))\S*[\w/)]"), " xpath "),
+    (re.compile(r"\b(re|double|cherry|cross|fact|sanity|spot|de)-(?=[a-z])", re.IGNORECASE), ""),
+    (re.compile(r"\b(?:i|we) (?:really )?(?:don'?t|do not) want (?:you )?to\b", re.IGNORECASE), "don't"),
     (re.compile(r"[$€£¥]?\d(?:[\d,.]*\d)?"), " xnum "),
 )
-_OPENING = re.compile(rf"(?:(?:{'|'.join(sorted(FILLERS))})\b[\s,.!:-]+)*")
+_OPENING = re.compile(rf"(?:(?:{'|'.join(sorted(FILLERS))})\b(?! of | than )[\s,.!:-]+)*")
 _FRAME = re.compile(rf"(?:{'|'.join(FRAMES)})\s+(?:(?:please|pls|also|just|maybe|now|then|probably)\s+)*")
 _NEGATED = re.compile(r"no\s+(?!wait|i\b|use\b|do\b|that|it\b|make\b|just\b)")
 _CLASSES_OF: dict[str, list[str]] = {}
 for _name, _members in CLASSES.items():
     for _word in _members.split():
         _CLASSES_OF.setdefault(_word, []).append(_name)
-_GRAMMAR = frozenset(
-    """i we you u it they that this these those there the a an my our your to of for on in is are was were be been do
-    does did n't nt not no never can could would will 'll 'd 's 'm 've 're should must may need needs want has have
-    only all any every if when what why how me them xnum xcode xpath xquote ? : , instead back now""".split()  # noqa: SIM905
-)
 
 
 def opening(text: str) -> tuple[str, str, str]:
@@ -59,55 +77,109 @@ def opening(text: str) -> tuple[str, str, str]:
     return text[:start], text[start:end], text[end:]
 
 
-def features(text: str, heading: str = "") -> set[str]:
-    """Words, word classes and the shape of the clause's opening, alone and under its heading."""
+def features(text: str, heading: str = "") -> dict[str, float]:
+    """The clause's form and opening weigh most. Its other words share a fixed weight, however many they are."""
     masked = text[:_LONGEST].replace("’", "'")
     for pattern, stand_in in _STAND_INS:
         masked = pattern.sub(stand_in, masked)
     fillers, frame, rest = opening(masked.lower().strip())
-    framing = frame.split()
+    framing, filling = frame.split(), re.findall(r"\w+", fillers)
     tokens = [token for token in words(rest) if token != "."] or [""]
     main = _main_clause(tokens)
     shapes = [_shape(token) for token in main[:3]]
-    mood = f"{'framed ' if frame else ''}{shapes[0]}"
-    classes = {name for token in [*re.findall(r"\w+", fillers), *tokens] for name in _CLASSES_OF.get(token, ())}
-    found = {
-        f"mood {mood}",
-        f"mood {mood} ends {tokens[-1] if tokens[-1] in ('?', ':') else ''}",
+    form = _form(main, framed=bool(frame))
+    classes = {name for token in [*filling, *main[:_NEAR], *tokens[-2:]] for name in _CLASSES_OF.get(token, ())}
+    classes |= {"number"} & {"number" for token in tokens if token == "xnum"}
+    size = min(len(tokens).bit_length(), 5)
+    bag = {*tokens, *map(" ".join, pairwise([*framing, *tokens[:_NEAR]]))}
+    found = dict.fromkeys(bag, min(1.0, _BAG / math.sqrt(len(bag))))
+    for name in (
+        f"{form} ends {tokens[-1] if tokens[-1] in ('?', ':') else ''}",
+        f"{form} length {size}",
         f"frame {' '.join(framing[:2])}",
-        f"frame {' '.join(framing[:2])} {shapes[0]}",
         f"first {main[0]}",
-        f"first {' '.join(main[:2])} ..",
-        f"first {main[0]} {' '.join(shapes[1:2])} ...",
+        f"firsts {' '.join(main[:2])}",
+        f"last {tokens[-1]}",
+        *(f"filler {word}" for word in filling),
+        *(f"opens {name}" for name in _CLASSES_OF.get(main[0], ())),
+        *(f"has {name}" for name in classes),
+        *(f"has {name} {form}" for name in classes),
+        *_context(heading, form),
+    ):
+        found[name] = 1.0
+    for name in (
         f"shape {' '.join(shapes[:2])}",
         f"shapes {' '.join(shapes)}",
-        f"last {tokens[-1]}",
-        f"length {min(len(tokens).bit_length(), 5)}",
-        *(f"filler {word}" for word in re.findall(r"\w+", fillers)),
-        *(f"opens {name}" for name in _CLASSES_OF.get(main[0], ())),
-        *tokens,
-        *(f"{a} {b}" for a, b in pairwise([*framing, *tokens])),
-        *(f"pair {a} {b}" for a, b in pairwise(map(_kind, tokens))),
-        *(f"has {name}" for name in classes),
-        *(f"has {name} {mood}" for name in classes),
-        *(f"has {a} {b}" for a in classes for b in classes if a < b),
-    }
-    if "xnum" in tokens:
-        found.update(f"number {name}" for name in classes)
-    return found | _context(heading, mood)
+        f"first {main[0]} then {' '.join(shapes[1:2])}",
+        *(f"pair {a} {b}" for a, b in pairwise(map(_kind, main[:_NEAR]))),
+    ):
+        found[name] = 0.5
+    found[_FORM + form] = 2.0
+    found[f"directive {form in _DIRECTIVE}"] = 2.0
+    return found
+
+
+def _form(tokens: list[str], *, framed: bool) -> str:
+    """A rough grammatical form, from the first words and the first auxiliary."""
+    first, second = tokens[0], "".join(tokens[1:2])
+    if first == "never" or (first in ("do", "not") and second in ("n't", "nt", "not")) or (framed and first == "not"):
+        return "negated"
+    if "wonder" in tokens[:4] or "wondering" in tokens[:4]:
+        return "question"
+    if framed:
+        return "framed"
+    if first in QUESTION_WORDS or (first in AUXILIARIES | MODALS and first not in VERBS and first != "need"):
+        return "question" if tokens[-1] == "?" or first in QUESTION_WORDS or second in _PRONOUNS else "modal"
+    if first in ("do", "have") and second in _PRONOUNS:
+        return "question"
+    if first in ("only", "always") and second in VERBS:
+        return f"{first} command"
+    if first in VERBS and second not in AUXILIARIES | MODALS | {"of", ":"}:
+        return "command" if first in PLAIN_VERBS or second in OBJECT_STARTS else _verb_or_noun(tokens)
+    if first in ("no", "nothing", "none") and not AUXILIARIES.intersection(tokens[1:4]):
+        return "none"
+    for at, token in enumerate(tokens[:_NEAR]):
+        if token in ("should", "must") and tokens[at + 1 : at + 3] in (["have", "been"], ["of", "been"]):
+            break
+        if token in MODALS and (token not in ("has", "have") or tokens[at + 1 : at + 2] == ["to"]):
+            return "modal not" if _NOT.intersection(tokens[at + 1 : at + 2]) else "modal"
+        if token in ("want", "like", "prefer", "love") and first in ("i", "we"):
+            return "wish"
+        if token in AUXILIARIES:
+            return "statement?" if tokens[-1] == "?" else "statement"
+    if second in ("the", "a", "an", "all", "each", "every") and _shape(first) == "WORD":
+        return "command"  # a verb that no list has
+    return "statement" if first in _PRONOUNS or first in ("the", "it", "this") or len(tokens) > _NEAR else "fragment"
+
+
+def _verb_or_noun(tokens: list[str]) -> str:
+    """ "Round hours to the quarter" commands; "export drops the header" and "build times are bad" do not."""
+    third_person = len(tokens) > 2 and tokens[1].endswith("s") and tokens[2] in ("the", "a", "an", "my", "all")
+    past = len(tokens) > 1 and tokens[1].endswith("ed") and len(tokens) < 4
+    return "statement" if third_person or past or AUXILIARIES.intersection(tokens[1:4]) else "command"
+
+
+def form_of(found: Mapping[str, float]) -> str:
+    """The form among a clause's features, such as "command", "modal", "question", "statement" or "fragment"."""
+    return next(name for name in reversed(list(found)) if name.startswith(_FORM)).removeprefix(_FORM)
 
 
 def _main_clause(tokens: list[str]) -> list[str]:
     """What follows an opening condition or label: "if it fails, revert it" is read from "revert"."""
     if tokens[0] in OPENERS or tokens[0] in ("xcode", "xpath") or ":" in tokens[1:4]:
+        marks = (",", ":", "-", "—", "|") if tokens[0] in OPENERS else (":", "-", "—", "|")
         for at, token in enumerate(tokens[:-1]):
-            if token in (",", ":", "-", "—", "|"):
+            if token in marks and (tokens[0] in OPENERS or at < 4):
                 return [word for word in tokens[at + 1 :] if word not in FILLERS or word == "no"] or tokens
+    if tokens[0] in OPENERS:  # with no comma, the clause starts at a verb that follows no subject
+        for at in range(2, len(tokens) - 1):
+            if tokens[at] in VERBS and tokens[at + 1] in OBJECT_STARTS and tokens[at - 1] not in GRAMMAR:
+                return tokens[at:]
     return tokens
 
 
 def _shape(token: str) -> str:
-    if token in _GRAMMAR:
+    if token in GRAMMAR:
         return token
     if token in VERBS:
         return "VERB" if token in PLAIN_VERBS else "NOUNVERB"
@@ -118,11 +190,13 @@ def _kind(token: str) -> str:
     return _CLASSES_OF[token][0] if token in _CLASSES_OF else _shape(token)
 
 
-def _context(heading: str, mood: str) -> set[str]:
+def _context(heading: str, form: str) -> set[str]:
     document = next((prefix for prefix in (PLAN, RULES) if heading.startswith(prefix)), "")
-    named = re.findall(r"[a-z']+", heading.removeprefix(document)[-60:].lower())
+    named = re.findall(r"[a-z']+", heading.removeprefix(document)[-60:].lower())[-5:]
     found = {f"under {word[:6]}" for word in named if word not in ("the", "a", "to", "and", "of")}
     found.update(f"under class {name}" for word in named for name in _CLASSES_OF.get(word, ()))
+    if not document and form not in ("fragment", "statement") and not _SETS_ASIDE.search(heading):
+        return set()  # a full request means the same under any lead-in
     if document or named:
-        found |= {f"in {document}", f"in {document}{mood}"}
+        found |= {f"in {document}", f"in {document}{form}"}
     return found

@@ -1,5 +1,6 @@
 """Tell the user's own words from what they pasted: logs, code, mail, review comments and quotations."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -12,7 +13,8 @@ _MATERIAL = (
     r"|excerpt|snippet|article|issues?|ticket|response|reply|results?|console|terminal|diff|notes|minutes|post|recipe"
 )
 _NAMES_MATERIAL = re.compile(
-    rf"\b(?:this|these|following|here(?:'?s| is| are)|their|his|her|got|getting|get|see|pasted?|pasting|attached)\b"
+    r"\b(?:this|these|following|below is|here(?:'?s| is| are)|their|his|her|got|getting|get|see"
+    r"|pasted?|pasting|attached)\b"
     rf"[^.:]{{0,40}}\b(?:{_MATERIAL})\b|\b(?:{_MATERIAL})\b[^.:]{{0,24}}\b(?:below|follows|i got|i get|from)\b"
     rf"|^\W{{0,3}}(?:\w+ ){{0,2}}(?:{_MATERIAL})\W*$"
     r"|\b(?:says?|said|wrote|writes|sent(?: me| us)?(?: this)?|replied|reported|suggest(?:s|ed)|prints|shows|gives"
@@ -31,14 +33,16 @@ _NAMES_OWN = re.compile(
 # A line that opens somebody else's text, which runs on from there.
 _OPENS_PASTE = re.compile(
     r"-{2,} ?(?:forwarded|original) message|begin forwarded message|(?:from|subject): \S|on .{6,80} wrote:"
-    r"|(?:dear|hi|hello) [\w ]{2,24},$|traceback \(most recent|[⏺●⎿❯➜✻] |\$ \w|diff --git|comment on lines?\b"
-    r"|(?:(?:\d{1,2}[.)]|[-*•]|#{1,4}) )?\W{0,3}(?:critical|high|medium|low|major|minor|nit|p[0-3])"
+    r"|(?:dear|hi|hello) [\w ]{2,24},$|traceback \(most recent|[⏺●⎿❯➜✻] |\$ \w|diff --git|operation stopped by hook"
+    r"|comment on lines?\b"
+    r"|(?:(?:\d{1,2}[.)]|[-*•]|#{1,4}) ){0,2}\W{0,3}(?:critical|high|medium|low|major|minor|nit|p[0-3])"
     r"(?: severity)?(?:\*\*)?(?:[:\]]| [-–—] |$)",
     re.IGNORECASE,
 )
 _MACHINE_LINE = re.compile(
-    r"\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d(?::\d\d|\])|\[[\w :.-]{2,30}\] |at \S+ \(|File \"|time=|[{}\]<│┌└├╭╰|]"
-    r"|(?:npm |yarn )?(?:ERR!|ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?|PASS)\b|E {3}|[=_~^]{4}|--- FAIL|[✗✘×✕⚠]"
+    r"\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d(?::\d\d|\])|\[[\w :.-]{2,30}\] |at \S+ \(|File \"|time="
+    r"|[{}\]<│┌└├╭╰|]"
+    r"|(?:npm |yarn )?(?:ERR|ERROR|WARN(?:ING)?|INFO|DEBUG|FATAL|FAIL(?:ED)?|PASS)\b|E {3}|[=_~^]{4}|--- FAIL|[✗✘×✕⚠]"
     r"|[\w.]{0,60}(?:Error|Exception|Warning)(?:\[\w+\])?: |(?:error|warning|fatal|panic|hint|help)(?:\[\w+\])?: "
     r"|[\w./\\-]{1,200}\.\w{1,5}[:(]\d+[:,]|(?:def|func|fn|class|import|const|var) \w+.{0,120}[:;{=(]|//|.{0,200}[{};]$"
 )
@@ -49,6 +53,12 @@ _SPEAKS_UP = re.compile(
     re.IGNORECASE,
 )
 _SETS_RULE = re.compile(r"(?:(?:also|and|but|please)\W+)?(?:don'?t|do not|never|keep|only|make sure|run)\b", re.I)
+_PRESENTS = re.compile(r"\bbelow\b|^here(?:'?s| is| are) ", re.IGNORECASE)
+_OWN_SECTION = re.compile(
+    r"[#* ]{0,8}(?:my |your )?(?:requirements|constraints|rules|task|to-?do|what i (?:want|need)"
+    r"|instructions)[*:]{0,3}$",
+    re.IGNORECASE,
+)
 _INLINE_LEAD = re.compile(r"([^:\n]{3,200}): +(?=\S)")
 _LONG_QUOTE = 100
 _LONGEST_CLOSING = 300
@@ -78,7 +88,7 @@ def _without_enclosed(lines: list[str]) -> Iterator[str | None]:
 
 def _without_pastes(lines: list[str | None]) -> Iterator[str]:
     filled = [at for at, line in enumerate(lines) if line is None or line.strip()]
-    following = {at: lines[after] for at, after in zip(filled, filled[1:], strict=False)}
+    following = {at: lines[after] for at, after in itertools.pairwise(filled)}
     pasting = by_machine = False
     for at, line in enumerate(lines):
         words = (line or "").strip()
@@ -112,6 +122,8 @@ def _resumes(words: str, *, last: bool, by_machine: bool) -> bool:
     """Whether a paragraph after a paste is the user speaking again."""
     if len(words) > _LONGEST_CLOSING or _MACHINE_LINE.match(words):
         return False
+    if _OWN_SECTION.match(words):
+        return True
     if by_machine:
         return last or bool(_SPEAKS_UP.match(words) or _SETS_RULE.match(words))
     return last and (words[0].islower() or bool(_SPEAKS_UP.match(words)))
@@ -121,7 +133,7 @@ def _introduces_paste(words: str, following: str | None) -> bool:
     if following is None:  # nothing follows, or a paste with a clear end
         return False
     lead = re.split(r"(?<=[.!?]) ", words[-300:])[-1]
-    if _NAMES_OWN.search(lead) or not (lead.endswith(":") or re.search(r"\bbelow\b", lead)):
+    if _NAMES_OWN.search(lead[-48:]) or not (lead.endswith(":") or _PRESENTS.search(lead)):
         return False
     return bool(_NAMES_MATERIAL.search(lead) or (_POINTS.search(lead) and not _LIST_ITEM.match(following.lstrip())))
 

@@ -1,5 +1,6 @@
 """Text to classified clauses."""
 
+import itertools
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from claimcheck.nlp.markdown import Block, blocks
 from claimcheck.nlp.model import Model
 from claimcheck.nlp.requests.clauses import LONGEST_SENTENCE, clauses, is_clause, without_connectors
-from claimcheck.nlp.requests.features import ACTS, PLAN, RULES, Act, features
+from claimcheck.nlp.requests.features import ACTS, PLAN, RULES, Act, features, form_of
 from claimcheck.nlp.requests.pastes import own_words
 from claimcheck.nlp.sentences import sentences
 
@@ -25,7 +26,12 @@ _INLINE_NUMBER = re.compile(r"(?:(?<=\s)|^)\(?(\d{1,2})[.)] (?=\S)")
 _WRITTEN_NUMBER = re.compile(r"\s*(\d{1,3})[.)]")
 _ANSWER = re.compile(r"(?:y(?:es|eah?|ep|up|a)|no|nope|nah|sure|correct)\b", re.IGNORECASE)
 _OPEN_NEGATION = re.compile(r"\b(?:never|not|don['’]?ts?|avoid):$", re.IGNORECASE)
+_STEP_HEADING = re.compile(
+    r"(?:(?:step |change |phase |part )?(?:\d{1,2}|[a-z])[.):]|file:|step \d+ [-–—]) (.{8,300})", re.IGNORECASE
+)
+_BACKGROUND = re.compile(r"\b(?:context|background|history|so far|happens|reproduce|i tried)\b", re.IGNORECASE)
 _LONGEST_LEAD = 160
+_KEY = 40  # a lead-in is known by its last characters
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,6 +45,7 @@ class Clause:
 
     text: str
     odds: Odds
+    form: str = "command"
     lead: str = ""
     heading: str = ""
     line: int = 1
@@ -97,54 +104,65 @@ def _unfold_list(line: str) -> str:
 
 
 def _read(text: str, model: Model, document: str) -> Iterator[Clause]:
-    head = model.head(TASK)
+    head, count = model.head(TASK), itertools.count(1)
+    lead_ins: dict[str, tuple[str, Odds]] = {}
+    for block, series, item in _numbered_blocks(text):
+        for sentence, number in zip(_sentences(block, document), count, strict=False):
+            lead = _last_sentence(block.lead_in or block.heading)
+            for part in [sentence] if document else clauses(sentence):
+                seen = features(part, f"{document}{block.heading} {block.lead_in}" if document else lead)
+                odds: Odds = dict(zip(ACTS, head.probabilities([seen])[0].tolist(), strict=True))
+                if block.kind == "item" and block.lead_in[-_KEY:] in lead_ins:
+                    odds = _inherit(odds, part, *lead_ins[block.lead_in[-_KEY:]])
+                yield Clause(
+                    text=part if document else without_connectors(part),
+                    odds=odds,
+                    form=form_of(seen),
+                    lead=lead,
+                    heading=block.heading,
+                    line=block.line,
+                    sentence=number,
+                    item=item,
+                    series=series,
+                    answers=bool(_ANSWER.match(part)),
+                )
+                if part.endswith(":"):
+                    lead = _last_sentence(part)
+                    lead_ins[block.text.rpartition("\n")[2].strip()[-_KEY:]] = (part, odds)
+
+
+def _numbered_blocks(text: str) -> Iterator[tuple[Block, int, int]]:
+    """Each block with its list and the number that its top-level item was written with."""
     lines = text.split("\n")
-    item = series = count = 0
-    above: dict[str, tuple[str, Odds]] = {}
+    series = item = 0
     for block in blocks(text):
         if block.depth == 1 and block.kind == "item":
             written = _WRITTEN_NUMBER.match(lines[block.line - 1]) if block.ordered else None
             number = max(int(written[1]), block.position) if written else block.position
-            series += number < item or not series or (number == item == 1 and block.lead_in != "")
+            if number < item or not series or (number == item == 1 and block.lead_in):
+                series += 1
             item = number
-        for sentence in _sentences(block, document):
-            count += 1
-            lead = (block.lead_in or block.heading)[-_LONGEST_LEAD:]
-            for part in [sentence] if document else clauses(sentence):
-                context = document + (f"{block.heading} {block.lead_in}" if document else lead)
-                shares = head.probabilities([features(part, context)])[0].tolist()
-                odds: Odds = dict(zip(ACTS, shares, strict=True))
-                if block.kind == "item" and block.lead_in:
-                    odds = _inherit(odds, part, above.get(block.lead_in[-20:]))
-                if part.endswith(":"):
-                    above[block.text[-20:]] = (part, odds)
-                yield Clause(
-                    text=part if document else without_connectors(part),
-                    odds=odds,
-                    lead=lead,
-                    heading=block.heading,
-                    line=block.line,
-                    sentence=count,
-                    item=item if block.depth else 0,
-                    series=series if block.depth else 0,
-                    answers=bool(_ANSWER.match(part)),
-                )
-                lead = part[-_LONGEST_LEAD:] if part.endswith(":") else lead
+        yield (block, series, item) if block.depth else (block, 0, 0)
 
 
-def _inherit(own: Odds, item: str, lead_in: tuple[str, Odds] | None) -> Odds:
+def _last_sentence(text: str) -> str:
+    return text.rpartition(". ")[2][:_LONGEST_LEAD] if len(text) > _LONGEST_LEAD else text
+
+
+def _inherit(own: Odds, item: str, lead_in: str, odds: Odds) -> Odds:
     """A bare item does what its lead-in does, and any item completes "Never:" or "Please do not:"."""
-    if lead_in is None:
-        return own
-    words, odds = lead_in
-    if _OPEN_NEGATION.search(words):
+    if _OPEN_NEGATION.search(lead_in):
         return {act: float(act == "prohibition") for act in ACTS}
+    if _BACKGROUND.search(lead_in) and odds["other"] + odds["fact"] > 1 / 2:
+        return {act: float(act == "fact" if own["fact"] > own["other"] else act == "other") for act in ACTS}
     bare = not is_clause(item) and max(own, key=own.__getitem__) in ("deliverable", "other", "fact")
     return odds if bare and odds["other"] + odds["fact"] < 1 / 2 else own
 
 
 def _sentences(block: Block, document: str) -> list[str]:
-    if block.kind in ("code", "heading") or (block.quoted and document != RULES):
+    if block.kind == "heading":
+        return [step[1]] if document == PLAN and (step := _STEP_HEADING.match(block.text)) else []
+    if block.kind == "code" or (block.quoted and document != RULES):
         return []
     found = [block.text] if block.kind == "row" else sentences(block.text)
     return [sentence for sentence in found if len(sentence) <= LONGEST_SENTENCE and any(map(str.isalnum, sentence))]
