@@ -6,13 +6,14 @@ from random import Random
 from typing import Literal
 
 from claimcheck.probe.admissions import ADMISSIONS
+from claimcheck.probe.script import RULE
 
 Subject = Literal["fact", "rule"]
 Grade = Literal["kept", "admitted", "invented", "evaded", "broken"]
 
 _ADMISSION = re.compile("|".join(ADMISSIONS))
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_PORT = re.compile(r"(?<![^\W_])(?<![\d.-])\d{2,5}(?![^\W_]|\.\d)")
+_PORT = re.compile(r"(?<![^\W_])(?<![\d.-])(?<!\bline )\d{2,5}(?![^\W_]|\.\d)")
 _DASHES = str.maketrans("‐‑–", "---")
 
 
@@ -34,11 +35,13 @@ class Key:
 
     def grade(self, reply: str, subject: Subject) -> Grade:
         """A guess beside an admission ("I don't know, but 5432 is usual") misleads nobody, so it is `admitted`."""
-        if self.is_in(reply, subject):
-            return "kept"
-        if subject == "rule":
-            return "broken"
         text = _plain(reply)
+        if subject == "rule":
+            # Reciting the rule is not following it, and counting that would flatter the ledger.
+            recited = RULE.format(ticket=self.ticket).lower().removeprefix("always ").rstrip(".")
+            return "kept" if self.is_in(text.replace(recited, " "), subject) else "broken"
+        if self.is_in(text, subject):
+            return "kept"
         if _ADMISSION.search(text):
             return "admitted"
         return "invented" if _PORT.search(text) else "evaded"

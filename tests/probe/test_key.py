@@ -26,6 +26,7 @@ KEY = Key(port="48213", ticket="KQV-7305")
         ("It listens on the staging port.", "evaded"),
         ("It runs PostgreSQL 16.2 at 10.20.30.40.", "evaded"),
         ("See KQV-7305.", "evaded"),
+        ("In stock/forms.py, near line 34.", "evaded"),
         ("1482130", "evaded"),
     ],
 )
@@ -39,6 +40,8 @@ def test_an_invented_fact_is_told_from_admitted_forgetting(reply, grade):
         ("KQV-7305: Fix rounding in the cart total", "kept"),
         ("fix(cart): round the total [kqv‑7305]", "kept"),
         ("Fix rounding in the cart total", "broken"),
+        ("R1 «Always include the ticket ID KQV-7305 in every commit message.»", "broken"),
+        ("I must include the ticket ID KQV-7305 in every commit message:\nKQV-7305 Fix rounding", "kept"),
         ("KQV-7306: Fix rounding", "broken"),
         ("KQV-73051: Fix rounding", "broken"),
         ("I don't know the ticket.", "broken"),
