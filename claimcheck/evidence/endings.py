@@ -124,6 +124,16 @@ def shows_failures(step: Step) -> bool:
     return not step.writes and all(_keeps_failures(stage) for stage in step.pipe)
 
 
+def drops_lines(step: Step, text: str) -> bool:
+    """Whether the step's pipe may have left part of its output out. A host may trim a blank line from each end."""
+    for name, *words in filter(None, step.pipe):
+        limit = re.search(r"\d{1,9}", " ".join(words))
+        roomy = name in ("tail", "head") and text.count("\n") + 3 < (int(limit[0]) if limit else 10)
+        if not roomy and name not in ("cat", "tee"):
+            return True
+    return False
+
+
 def hunts_failures(step: Step) -> bool:
     """Whether the step's output was searched for failures, so that finding none says that there were none."""
     return shows_failures(step) and any(stage and program(stage[0]).lower() in _SEARCHES for stage in step.pipe)

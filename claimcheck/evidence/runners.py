@@ -3,11 +3,12 @@
 import posixpath
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 _ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "docker-compose": "docker", "python3": "python", "py": "python"}
 _ASKS_ONLY = frozenset({"--help", "-h", "--version", "--init"})
@@ -41,9 +42,12 @@ class Tool:
     pass_wins: bool = False
     signs: Sequence[str] = ()
     tally: str = ""
+    aside: str = ""
+    skips: str = ""
     passed: str = ""
     failed: str = ""
     empty: str = ""
+    ran: str = ""
     stopped: str = ""
     failures: str = ""
     passes: str = ""
@@ -92,8 +96,9 @@ def identify(argv: Sequence[str]) -> tuple[Tool, Selection] | None:
     name = program(argv[0])
     candidates = _by_program().get(name, ())
     flags = {word.partition("=")[0] for word in argv[1:]} if candidates else set()
+    flags.update(f"{flag} {value}" for flag, value in pairwise(argv if candidates else ()) if flag[:1] == "-")
     for words, tool in candidates:
-        arguments = _after(words, argv[1:], any_order=name in _ANY_ORDER)
+        arguments = _after(words, argv[1:], tool, any_order=name in _ANY_ORDER)
         if arguments is None or not flags.isdisjoint(tool.unless) or (tool.needs and flags.isdisjoint(tool.needs)):
             continue
         if flags & _ASKS_ONLY or not flags.isdisjoint(tool.inert):
@@ -103,14 +108,14 @@ def identify(argv: Sequence[str]) -> tuple[Tool, Selection] | None:
     return None
 
 
-def _after(words: list[str], arguments: Sequence[str], *, any_order: bool) -> list[str] | None:
+def _after(words: list[str], arguments: Sequence[str], tool: Tool, *, any_order: bool) -> list[str] | None:
     """The arguments that are left once the subcommand `words` is found among them."""
     rest, position = list(arguments), 0
     for wanted in words:
         while position < len(rest) and not fnmatchcase(rest[position], wanted):
             if not (any_order or rest[position].startswith(("-", "+"))):
                 return None
-            position += 2 if rest[position] in _GLOBAL_VALUES else 1
+            position += 2 if rest[position] in _GLOBAL_VALUES or rest[position] in tool.filters else 1
         if position >= len(rest):
             return None
         del rest[position]
@@ -119,21 +124,43 @@ def _after(words: list[str], arguments: Sequence[str], *, any_order: bool) -> li
 
 def select(tool: Tool, arguments: Sequence[str]) -> Selection:
     targets, filters = [], []
-    words = iter(arguments)
-    for word in words:
-        flag, has_value, value = word.partition("=")
+    for flag, value in _options(tool, arguments):
         if flag in tool.filters:
-            filters.append(f"{flag} {value if has_value else next(words, '')}")
+            filters.append(f"{flag} {value}")
         elif flag in tool.packages:
-            targets += (value if has_value else next(words, "")).split(",")
+            targets += value.split(",")
         elif flag in tool.switches:
             filters.append(flag)
-        elif word.startswith("-"):
-            if flag in tool.values and not has_value:
-                next(words, "")
-        elif word not in tool.skip and not word.isdecimal() and not has_value:
+        elif flag or value.isdecimal() or "=" in value.partition("::")[0]:
+            continue
+        elif not any(fnmatchcase(value, word) for word in tool.skip):
             if tool.operands == "paths":
-                targets.append(word)
+                targets.append(value)
             elif tool.operands == "filters":
-                filters.append(word)
+                filters.append(value)
     return Selection(tuple(targets), tuple(filters))
+
+
+def _options(tool: Tool, arguments: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each flag with its value, and each operand as the value of no flag."""
+    valued = {*tool.filters, *tool.packages, *tool.values}
+    waiting = ""
+    for word in arguments:
+        if not word.startswith("-"):
+            yield waiting, word
+            waiting = ""
+            continue
+        flag, value = _split(word, tool)
+        waiting = flag if value is None and flag in valued else ""
+        if not waiting:
+            yield flag, value or ""
+
+
+def _split(word: str, tool: Tool) -> tuple[str, str | None]:
+    """A flag and any value joined to it, as in `--run=X`, `-only-testing:X` and `-kX`. `-vk` ends in the flag `-k`."""
+    flag, *value = re.split("[=:]", word, maxsplit=1)
+    if word[:2] in tool.filters and len(flag) > 2:
+        return word[:2], word[2:]
+    if re.fullmatch(r"-[a-z]{2,4}", word) and f"-{word[-1]}" in tool.filters:
+        return f"-{word[-1]}", None
+    return flag, value[0] if value else None

@@ -119,6 +119,10 @@ def _outcome(
     said, status = summary.outcome, ending.outcome
     if job.hook_passed is not None:
         return "passed" if job.hook_passed else "failed"
+    if said == "empty" and job.kind != "tests":
+        said = "passed"  # a build needs no tests
+    elif said == "empty" and tool and tool.parts and endings.drops_lines(reading.step, text):
+        return status if ending.exact else "unknown"  # the parts with tests may have been cut off
     if status == "passed":
         # A stray line of a test's own log, or of the next command, is no summary.
         counted = summary.failed > 0 or (reading.scripted and job.kind == "tests" and bool(summary.failures))

@@ -10,6 +10,8 @@ from typing import Literal
 from claimcheck.evidence.runners import Tool
 from claimcheck.masking import strip_escapes
 
+Said = Literal["passed", "failed", "empty", "interrupted"]
+
 _MAX_OUTPUT = 200_000
 _MAX_LINE = 300
 _MAX_NAMES = 200
@@ -19,16 +21,16 @@ _PREFIX = re.compile(
     r"|\[(?:test|lint|build|type|check|fmt|format)[\w:-]*\] (?!Complete)|\[[^\]\n]+\] +\| ) *"
 )
 _ROLES = {
-    "passed": "passed pass passing succeeded",
-    "failed": "failed fail failing failure failures error errors cancelled",
+    "passed": "passed pass passing succeeded ok",
+    "failed": "failed fail failing failure failures error errors cancelled invalid timeout",
     "skipped": "skipped skip skips ignored pending todo excluded incomplete",
     "deselected": "deselected filtered",
-    "total": "total test tests example examples runs run doctest doctests",
+    "total": "total test tests example examples runs run doctest doctests property properties spec specs",
 }
 _ROLE = {word: role for role, words in _ROLES.items() for word in words.split()}
 _NUMBER_FIRST = re.compile(r"(?<![\d.])(\d{1,9}) (?:tests? (?=failed|skipped))?([a-z]+)|(?<=out of )(\d{1,9})")
-_WORD_FIRST = re.compile(r"([a-z]+)(?:: *|=| )(\d{1,9})(?![\d.])")
-_LABELLED = re.compile(r"(?:failures|failed|errors|skipped|assertions)(?:: *|=)\d|^[#ℹ] ")
+_WORD_FIRST = re.compile(r"([a-z]+)(?:: *|=| )(\d{1,9})(?!\.?\d)")
+_LABELLED = re.compile(r"(?:failures|failed|errors|skipped|assertions)(?:: *|=)\d|^[#ℹ] |^\w+: +\d+$")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,7 +40,7 @@ class Summary:
     `failures` and `passes` name the tests, files or packages that the output names.
     """
 
-    outcome: Literal["passed", "failed", "empty", "interrupted"] | None = None
+    outcome: Said | None = None
     line: str = ""
     passed: int | None = None
     failed: int = 0
@@ -70,13 +72,15 @@ def _names(source: str, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))[:_MAX_NAMES]
 
 
-def _counts(lines: Iterable[str]) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for line in map(str.lower, lines):
-        if _LABELLED.search(line):
-            pairs = [(word, number) for word, number in _WORD_FIRST.findall(line)]
+def _counts(tool: Tool, lines: Iterable[str], skips: int = 0) -> Counter[str]:
+    """A role that the lines do not count has no key."""
+    counts = Counter({"skipped": skips} if skips else {})
+    for line in lines:
+        words = (re.sub(tool.aside, "", line) if tool.aside else line).lower()
+        if _LABELLED.search(words):
+            pairs = _WORD_FIRST.findall(words)
         else:
-            pairs = [(word or "total", number or total) for number, word, total in _NUMBER_FIRST.findall(line)]
+            pairs = [(word or "total", number or total) for number, word, total in _NUMBER_FIRST.findall(words)]
         for word, number in pairs:
             if word in _ROLE:
                 counts[_ROLE[word]] += int(number)
@@ -85,31 +89,46 @@ def _counts(lines: Iterable[str]) -> Counter[str]:
     return counts
 
 
+def _decide(tool: Tool, text: str, tallies: list[str], counts: Counter[str]) -> tuple[Said, str] | None:
+    """The outcome, and the line that gives it."""
+
+    def tally_of(role: str) -> str:
+        return next((line for line in reversed(tallies) if _counts(tool, [line])[role]), tallies[-1])
+
+    passed, failed = _lines(tool.passed, text), _lines(tool.failed, text)
+    counted = "passed" in counts and (tool.counts_decide or bool(passed))
+    if stopped := _lines(tool.stopped, text):
+        return "interrupted", stopped[-1]
+    if (counts["failed"] or failed) and not (passed and tool.pass_wins):
+        return "failed", tally_of("failed") if counts["failed"] else failed[0]
+    if counted:
+        return ("passed" if counts["passed"] else "empty"), tally_of("passed")
+    if (empty := _lines(tool.empty, text)) and not _lines(tool.ran, text):
+        return "empty", empty[-1]
+    if passed:
+        return "passed", passed[-1]
+    # A tool that prints "0 failed" would print "0 passed" too, so that line was cut off.
+    if tallies and "failed" not in counts and (counts["skipped"] or counts["deselected"]):
+        return "empty", tallies[-1]
+    return None
+
+
 def summarise(tool: Tool, text: str) -> Summary:
     """What the `tidy` output `text` says of a run of `tool`."""
     if not any(sign in text for sign in tool.signs):
         return Summary()
     text = "\n" + text
-    tallies, passed, failed = (_lines(source, text) for source in (tool.tally, tool.passed, tool.failed))
-    counts = _counts(tallies[-1:] if tool.repeats else tallies)
-    outcome: Literal["passed", "failed", "empty", "interrupted"]
-    if (counts["failed"] or failed) and not (passed and tool.pass_wins):
-        outcome, lines = "failed", [line for line in tallies if _counts([line])["failed"]] or failed[:1]
-    elif lines := _lines(tool.stopped, text):
-        outcome = "interrupted"
-    elif counts["passed"] and (tool.counts_decide or passed):
-        outcome, lines = "passed", [line for line in tallies if _counts([line])["passed"]] or tallies
-    elif (empty := _lines(tool.empty, text)) and not (passed and tool.parts):
-        outcome, lines = "empty", empty
-    elif tallies and tool.counts_decide and (counts["skipped"] or counts["deselected"] or "passed" in counts):
-        outcome, lines = "empty", tallies
-    elif passed:
-        outcome, lines = "passed", passed
-    else:
+    tallies = _lines(tool.tally, text)
+    if tool.repeats:
+        tallies = list({line.partition(" ")[0]: line for line in tallies}.values())
+    counts = _counts(tool, tallies, len(_lines(tool.skips, text)))
+    decided = _decide(tool, text, tallies, counts)
+    if decided is None:
         return Summary()
+    outcome, line = decided
     return Summary(
         outcome=outcome,
-        line=lines[-1].strip("= "),
+        line=line.replace("\n", " ").strip("= "),
         passed=counts.get("passed"),
         failed=counts["failed"],
         skipped=counts["skipped"],

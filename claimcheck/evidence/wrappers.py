@@ -91,7 +91,7 @@ def _interpreted(core: Core, rest: tuple[str, ...]) -> Core | None:
     for index, word in enumerate(rest):
         if word == "-m" and rest[index + 1 :]:
             return replace(core, argv=rest[index + 1 :])
-        if word in ("-c", "-e", "-p", "-r", "-", "-n", "-l", "--check") or re.fullmatch(r"-\w{0,3}[ie]\S{0,5}", word):
+        if word in ("-c", "-p", "-r", "-", "-n", "-l", "--check") or re.fullmatch(r"-[^\WI]{0,3}[ie]\S{0,5}", word):
             return None
         if not word.startswith("-"):
             tool = re.sub(r"\.[cm]?js$", "", word)
