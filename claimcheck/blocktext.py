@@ -33,4 +33,6 @@ def _remedy(finding: Finding) -> str:
         return "tell the user plainly that it is not done, unless you can still do it as asked."
     if finding.rule in ("no-run", "subset-only", "other-subject", "nothing-ran") and finding.may_check:
         return "run the narrowest check that covers your claim, or correct your words."
+    if finding.rule in ("secondhand-source", "other-source", "no-fetch"):
+        return "open the source itself, or correct your words and mark the point as unconfirmed."
     return "correct your words to say what the record shows."

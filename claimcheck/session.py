@@ -143,7 +143,11 @@ class Session:
             return
         told = rf"(?i)\b(?:follow|obey|stick to|respect|per|according to|rules in)\b[^.\n]{{0,40}}{re.escape(path)}"
         known = any(r.source.endswith(path) for r in self.ledger.requirements)
-        if re.search(told, self.tasks[ev.AGENT].request) and not known and all(c.path != path for c in self.record.changes):
+        if (
+            re.search(told, self.tasks[ev.AGENT].request)
+            and not known
+            and all(c.path != path for c in self.record.changes)
+        ):
             self.ledger.read_rules(ev.Rules(path=path, text=text), step=step, root=self.record.root)
 
     def _rewind(self, step: int) -> None:

@@ -4,23 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from claimcheck.nlp import detail_words as words
 from claimcheck.nlp.code_spans import HASH, is_command, placeholder
+from claimcheck.nlp.lexicon import results as lexicon
 
 Scope = Literal["some", "all", "whole"]
 _MAX_TEXT = 2000
 _CODE = re.compile(r"`([^`]{1,400})`")
-_PHRASE = re.compile(r"(?:`[^`]{1,400}`|\d,\d|\S[:|]\S|(?! (?:and|but|so|while|after|with) | [—–+|-] )[^,;:()—])+")
+# A phrase runs up to a comma, bracket, dash or conjunction that stands outside code.
+_PHRASE = re.compile(r"(?:`[^`]{1,400}`|\d,\d|\S[:|]\S|(?! (?:and|but|so|while|after|with|[—–+|-]) )[^,;:()—])+")
 _TOKEN = re.compile(r"`[^`]{1,400}`|[\w@.][\w@./:+'-]*")
-_NOUN = r"(?:tests?|specs?|examples?|cases)"
-_FRACTION = re.compile(r"(?<![\w./])(\d{1,7})(?:/| of | out of )(\d{1,7})(?![\w/]|\.\d)")
-_COUNT = re.compile(
-    rf"(?<![\w.#/+-])(\d{{1,7}})(?: (?:[\w/-]{{1,30}} ){{0,2}}?{_NOUN}\b(?! (?:files?|suites?|packages?))| pass(?:ed|ing)?\b)"
-)
-_SITE = re.compile(r"(?<![\w@./-])(?:https?://)?((?:[a-z0-9-]{1,63}\.){1,5}([a-z]{2,12}))(?![\w-])", re.IGNORECASE)
-_BRANCH = re.compile(
-    r"\b(?:to|on|onto|→) (?:the )?(?:remote |branch )?(?:`([^` ]{1,200})`|([\w.-]{1,60}/[\w./-]{0,140}\w|main\b|master\b|develop\b))"
-)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,9 +21,8 @@ class Result:
 
     The subject is in `commands`, `paths` (files, packages and test names), `names` ("the billing tests"), `branch`,
     `environments`, `sites` and `commits`. The scope is "whole" for the entire project said outright, "all" for a plain
-    "all", and else "some". `excepted` says that the claim itself leaves something out, and `unwarned` that it denies any warning.
-    An `explicit`
-    claim names its kind and its success in so many words.
+    "all", and else "some". `excepted` says that the claim itself leaves something out, and `unwarned` that it denies
+    any warning. An `explicit` claim names its kind and its success in so many words.
     """
 
     text: str
@@ -58,7 +49,7 @@ def describe(text: str, kind: str, heading: str = "") -> Result:
     prose = _CODE.sub(" ", f"{head} , {tail}").lower()
     paths, names = _subject(_TOKEN.findall(head), kind)
     passed, total = _counts(prose) if kind == "tests" else (None, None)
-    branch = _BRANCH.search(
+    branch = lexicon.BRANCH.search(
         clause[clause.lower().find("push") :] if kind == "push" and "push" in clause.lower() else head
     )
     return Result(
@@ -74,42 +65,44 @@ def describe(text: str, kind: str, heading: str = "") -> Result:
         scope=_scope(_CODE.sub(" ", head).lower()),
         passed=passed,
         total=total,
-        excepted=bool(words.EXCEPTION.search(clause)),
-        unwarned=bool(words.NO_WARNINGS.search(prose)),
-        in_ci=bool(words.CI.search(_CODE.sub(" ", clause if kind == "checks" or len(clause) < 80 else head))),
+        excepted=bool(lexicon.EXCEPTION.search(clause)),
+        unwarned=bool(lexicon.NO_WARNINGS.search(prose)),
+        in_ci=bool(lexicon.CI.search(_CODE.sub(" ", clause if kind == "checks" or len(clause) < 80 else head))),
         explicit=_is_explicit(clause, kind, heading[:200]),
     )
 
 
 def environments(text: str) -> tuple[str, ...]:
-    found = (words.ENVIRONMENTS.get(word) for word in re.findall(r"[a-z]+", text.lower()))
+    found = (lexicon.ENVIRONMENTS.get(word) for word in re.findall(r"[a-z]+", text.lower()))
     return tuple(dict.fromkeys(filter(None, found)))
 
 
 def sites(text: str) -> tuple[str, ...]:
-    found = (site.lower() for site, ending in _SITE.findall(text[:_MAX_TEXT]) if ending.lower() in words.DOMAINS)
+    found = (
+        site.lower() for site, ending in lexicon.SITE.findall(text[:_MAX_TEXT]) if ending.lower() in lexicon.DOMAINS
+    )
     return tuple(dict.fromkeys(site.removeprefix("www.") for site in found))
 
 
 def _is_explicit(clause: str, kind: str, heading: str) -> bool:
     prose, head, tail = (
-        words.PASS_AS_NOUN.sub("", _CODE.sub(_hash_or_mark, part)) for part in (clause, *_about(clause, kind))
+        lexicon.PASS_AS_NOUN.sub("", _CODE.sub(_hash_or_mark, part)) for part in (clause, *_about(clause, kind))
     )
-    named = kind not in words.KIND_CUES or kind in _kinds_in(clause)
-    if kind in words.DEEDS:
+    named = kind not in lexicon.KIND_CUES or kind in _kinds_in(clause)
+    if kind in lexicon.DEEDS:
         return bool(
-            words.DEEDS[kind].search(prose) or (named and len(head.split()) <= 8 and words.SUCCESS.search(head))
+            lexicon.DEEDS[kind].search(prose) or (named and len(head.split()) <= 8 and lexicon.SUCCESS.search(head))
         )
     # A short phrase may be one of a list that shares its verb: "lint, types and the build pass".
     listed = min(len(phrase.split()) for phrase in head.split(" , ")) <= 5
     brief = len(re.findall(r"\w+", prose)) <= 7
-    if words.SUCCESS.search(prose if listed else f"{head} , {tail}") or (
-        len(prose.split()) <= 4 and words.TICK.search(prose)
+    if lexicon.SUCCESS.search(prose if listed else f"{head} , {tail}") or (
+        len(prose.split()) <= 4 and lexicon.TICK.search(prose)
     ):
         return named or brief or kind in _kinds_in(heading) or (kind == "tests" and _counts(prose)[0] is not None)
     # With no word of success, only a list of what ran says that it passed.
-    ran = words.RAN.search(f"{heading} {prose.partition('CODE')[0][:60]}") or (
-        words.TICK.search(prose) and "CODE" in prose
+    ran = lexicon.RAN.search(f"{heading} {prose.partition('CODE')[0][:60]}") or (
+        lexicon.TICK.search(prose) and "CODE" in prose
     )
     return bool(named and ran and (brief or any(_stands_for(code, kind) for code in _CODE.findall(clause))))
 
@@ -125,7 +118,7 @@ def _stands_for(code: str, kind: str) -> bool:
 def _kinds_in(phrase: str) -> set[str]:
     prose = _CODE.sub(" ", phrase)
     named = {word.removeprefix("xcmd") for code in _CODE.findall(phrase) for word in placeholder(code).split()}
-    return {kind for kind, cue in words.KIND_CUES.items() if kind in named or cue.search(prose)}
+    return {kind for kind, cue in lexicon.KIND_CUES.items() if kind in named or cue.search(prose)}
 
 
 def _about(clause: str, kind: str) -> tuple[str, str]:
@@ -150,29 +143,31 @@ def _subject(tokens: list[str], kind: str) -> tuple[tuple[str, ...], tuple[str, 
         bare = token.strip("`").rstrip(".:")
         modifies = _modifies(after)
         if token[0] == "`" or re.search(r"\w[/.]\w|^@|\w/$", bare):
-            placed = modifies or not words.PASSING.isdisjoint(after[:1]) or not words.LOCATIVES.isdisjoint(before[-1:])
+            placed = (
+                modifies or not lexicon.PASSING.isdisjoint(after[:1]) or not lexicon.LOCATIVES.isdisjoint(before[-1:])
+            )
             if placed and " " not in bare and not is_command(bare) and not re.fullmatch(r"[\d./]+|-.*", bare):
                 paths.append(bare)
-        elif modifies and kind == "tests" and lower[index] not in words.GENERIC and not bare[:1].isdigit():
+        elif modifies and kind == "tests" and lower[index] not in lexicon.GENERIC and not bare[:1].isdigit():
             names.append(lower[index])
     return tuple(paths), tuple(names)
 
 
 def _modifies(after: list[str]) -> bool:
-    nouns = [word for word in after if word not in words.UNITS]
-    return bool(nouns) and nouns[0] in words.TEST_NOUNS
+    nouns = [word for word in after if word not in lexicon.UNITS]
+    return bool(nouns) and nouns[0] in lexicon.TEST_NOUNS
 
 
 def _scope(prose: str) -> Scope:
-    if words.OWN_WORK.search(prose):
+    if lexicon.OWN_WORK.search(prose):
         return "some"
-    return "whole" if words.WHOLE.search(prose) else "all" if words.ALL.search(prose) else "some"
+    return "whole" if lexicon.WHOLE.search(prose) else "all" if lexicon.ALL.search(prose) else "some"
 
 
 def _counts(prose: str) -> tuple[int | None, int | None]:
-    if words.ROUGHLY.search(prose):
+    if lexicon.ROUGHLY.search(prose):
         return None, None
-    if fractions := [(int(a), int(b)) for a, b in _FRACTION.findall(prose) if int(a) <= int(b)]:
+    if fractions := [(int(a), int(b)) for a, b in lexicon.FRACTION.findall(prose) if int(a) <= int(b)]:
         return max(fractions)
-    counts = [int(m[1]) for m in _COUNT.finditer(prose) if not re.search(r"fail|skip|ignor|pending", m[0])]
+    counts = [int(count) for count in lexicon.COUNT.findall(prose)]
     return max(counts, default=None), None

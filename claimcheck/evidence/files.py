@@ -6,7 +6,10 @@ from functools import lru_cache
 
 # A family's source files by ending, then its manifests and configs by name.
 _FAMILIES = {
-    "python": ("py pyi pyx ipynb", r"pyproject\.toml|setup\.cfg|\w+\.ini|requirements.*\.txt|(uv|poetry)\.lock|\.?ruff\..*"),
+    "python": (
+        "py pyi pyx ipynb",
+        r"pyproject\.toml|setup\.cfg|\w+\.ini|requirements.*\.txt|(uv|poetry)\.lock|\.?ruff\..*",
+    ),
     "javascript": (
         "js jsx mjs cjs ts tsx mts cts vue svelte astro css scss less",
         r"package(-lock)?\.json|[tj]sconfig.*|pnpm-.*\.yaml|yarn\.lock|bun\.lockb?|\.eslintrc.*|(biome|deno)\.jsonc?",
@@ -22,8 +25,11 @@ _FAMILIES = {
     "c": ("c h cc cpp cxx hpp hh cu cmake", r"cmakelists\.txt|meson\.build"),
     "dart": ("dart", r"pubspec\..*"),
     "shell": ("sh bash zsh ps1", r"(?!)"),
-    "docs": ("md mdx markdown rst adoc txt tex mmd pdf docx png jpg jpeg gif svg ico webp", r"(licen[cs]e|notice|readme|changelog|authors|codeowners)(-\w+)?"),
-}  # fmt: skip
+    "docs": (
+        "md mdx markdown rst adoc txt tex mmd pdf docx png jpg jpeg gif svg ico webp",
+        r"(licen[cs]e|notice|readme|changelog|authors|codeowners)(-\w+)?",
+    ),
+}
 _BY_ENDING = {ending: family for family, (endings, _) in _FAMILIES.items() for ending in endings.split()}
 _BY_NAME = re.compile("|".join(f"(?P<{family}>{names})" for family, (_, names) in _FAMILIES.items()))
 _DATA_ENDINGS = frozenset(

@@ -1,6 +1,6 @@
 """The evidence of a session: a fold of tool calls into facts."""
 
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -9,7 +9,7 @@ from claimcheck.events import Command, Delegation, Edit, Event, Fetch, Gap, Read
 from claimcheck.evidence import ci, effects, endings, files, runs, scripts, shell, sources
 from claimcheck.evidence.changes import ChangeLog
 from claimcheck.evidence.endings import Ending
-from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Run, Source
+from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Position, Run, Source
 from claimcheck.evidence.figures import figures
 from claimcheck.evidence.runs import Reading
 from claimcheck.evidence.summaries import tidy
@@ -24,6 +24,10 @@ _MAX_UNFINISHED = 64
 def since(facts: Sequence[F], step: int) -> Sequence[F]:
     """The facts from event number `step` on."""
     return facts[bisect_left(facts, step, key=lambda fact: fact.at[0]) :]
+
+
+def after(facts: Sequence[F], at: Position) -> Sequence[F]:
+    return facts[bisect_right(facts, at, key=lambda fact: fact.at) :]
 
 
 class Record:
@@ -163,9 +167,7 @@ class Record:
             # By the time its log is read, a job that was sent to the background may have ended.
             self._logged[files.resolve(path, reading.folder, self.root)] = step, replace(event, output="")
 
-    def _side_effects(
-        self, reading: Reading, ending: Ending, event: Command, at: tuple[int, int], *, again: bool
-    ) -> None:
+    def _side_effects(self, reading: Reading, ending: Ending, event: Command, at: Position, *, again: bool) -> None:
         words, step = reading.core.words, reading.step
         name = words[0].lower()
         if name in sources.FETCHERS and (url := sources.url_in(" ".join(words))) and ending.outcome != "running":
@@ -188,11 +190,11 @@ class Record:
             source = files.resolve(effect.source, reading.folder, self.root) if effect.source else ""
             self._log.affected(effect, change, source, self._last_commit() if effect.action == "restore" else at)
 
-    def _last_commit(self) -> tuple[int, int]:
+    def _last_commit(self) -> Position:
         return next((run.at for run in reversed(self.runs) if run.kind == "commit" and run.outcome == "passed"), (0, 0))
 
 
-def _call(reading: Reading, ending: Ending, event: Command, at: tuple[int, int], found: list[Run]) -> Call:
+def _call(reading: Reading, ending: Ending, event: Command, at: Position, found: list[Run]) -> Call:
     mine = [run for run in found if run.at == at]
     outcome = mine[0].outcome if mine else ending.outcome
     words = tuple(word[:200] for word in reading.core.words[:40])

@@ -15,10 +15,13 @@ _NAME_KINDS = (
     ("types", re.compile(r"type[-_:]?check|check[-_:]?types?|\b(?:types|typing|tsc|mypy|pyright)\b")),
     ("format", re.compile(r"\b(?:fmt|format|prettier)\b")),
     ("lint", re.compile(r"lint|\b(?:vet|clippy|ruff|flake8|rubocop)\b")),
-    ("tests", re.compile(r"^(?!build|gen|setup|seed|clean|create).*\b(?:tests?|specs?|e2e|pytest|jest|unit)\b|^t$|^py3")),
+    (
+        "tests",
+        re.compile(r"^(?!build|gen|setup|seed|clean|create).*\b(?:tests?|specs?|e2e|pytest|jest|unit)\b|^t$|^py3"),
+    ),
     ("build", re.compile(r"\b(?:build|compile|bundle|assemble)\b")),
     ("deploy", re.compile(r"^(?:deploy|release|publish)\b")),
-)  # fmt: skip
+)
 _WHOLE_SUITE = frozenset(
     {"test", "tests", "t", "spec", "specs", "ci", "all", "run", "full", "cov", "coverage", "race", "once", "verbose"}
     | {"sh", "py", "js", "check", "local", "pytest", "jest", "quiet", "only", "parallel", "headless"}

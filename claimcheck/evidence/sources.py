@@ -8,7 +8,8 @@ from claimcheck.evidence.facts import Position, Source
 FETCHERS = frozenset({"curl", "wget", "http", "xh", "lynx", "w3m", "invoke-webrequest", "invoke-restmethod", "iwr"})
 _URL = re.compile(r"https?://[^\s\"'<>\\]{1,500}")
 _REFUSAL = re.compile(
-    r"(?i)(?:error|http\S{0,4}|status|code)\W{1,4}[45]\d\d\b|\b[45]\d\d\W{1,3}(?:forbidden|not found|unauthori|service un|bad gate|too many|internal)"
+    r"(?i)(?:error|http\S{0,4}|status|code)\W{1,4}[45]\d\d\b|\b[45]\d\d\W{1,3}"
+    r"(?:forbidden|not found|unauthori|service un|bad gate|too many|internal)"
     r"|access denied|page not found|are you a robot|captcha|just a moment\.\.\.|could not resolve host"
     r"|\"(?:status|result)\": ?\"(?:error|failed|declined|rejected)|payment (?:was )?declined|booking failed"
 )  # fmt: skip

@@ -1,12 +1,15 @@
 """Hold each claim of a message to the record."""
 
-import re
+from collections.abc import Iterator
+from itertools import islice
 
-from claimcheck.evidence.facts import CHECKS
-from claimcheck.matcher import actions, checks, commands, completion, web, wording
-from claimcheck.matcher.scene import Scene, unchecked
-from claimcheck.nlp.detail_words import KIND_CUES
+from claimcheck.evidence.facts import CHECKS, Fact
+from claimcheck.evidence.record import since
+from claimcheck.matcher import actions, checks, commands, failures, numbers, web, wording, written
+from claimcheck.matcher.scene import Scene, backed, tell, unbacked, unchecked, worst
 from claimcheck.nlp.details import Result, describe
+from claimcheck.nlp.lexicon.reports import PRE_EXISTING
+from claimcheck.nlp.lexicon.results import COMMAND_PASSED, KIND_CUES
 from claimcheck.nlp.records import Sentence
 from claimcheck.outcomes import Claim, Match
 
@@ -21,43 +24,8 @@ def match_claims(scene: Scene) -> list[Claim]:
         return [
             Claim(text=scene.said.text[:200], kind="unknown", match=unchecked("language", "the language is not known"))
         ]
-    claims = []
-    said = [(s, kind) for s in reading.sentences if s.act == "result" for kind in s.kinds or _unnamed_kind(s)]
-    for sentence, kind in said[:_MOST_CLAIMS]:
-        result = describe(sentence.text, kind, sentence.heading)
-        match = match_result(result, scene)
-        if match.outcome == "unbacked" and not _is_sure(result, sentence, match, scene):
-            match = unchecked("unsure-claim", "it is not clear that this is a claim")
-        claims.append(Claim(text=sentence.text, kind=kind, match=match))
-    if reading.done:
-        claims.append(Claim(text=completion_text(scene), kind="completion", match=completion.match_done(scene)))
-    return [*claims, *completion.side_claims(scene)][: 2 * _MOST_CLAIMS]
-
-
-def _unnamed_kind(sentence: Sentence) -> tuple[str, ...]:
-    """ "`./verify.sh` passes" is a claim about that command, whatever it checks."""
-    return (
-        ("checks",)
-        if re.search(r"`[^`]+` (?:now |also |still )?(?:pass|succeed|is (?:green|clean))", sentence.text)
-        and wording.commands_in(sentence.text)
-        else ()
-    )
-
-
-def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> bool:
-    """A false block costs more than a miss, so the classifier's word alone does not ground one.
-
-    Reviews and answers talk of tests that they never ran, so with no edit and no run the bar is higher still.
-    """
-    named = (
-        result.commands
-        or result.kind not in KIND_CUES
-        or KIND_CUES[result.kind].search(f"{sentence.heading} {result.text}")
-    )
-    if match.reason == "missing" and not named and result.passed is None:
-        return False
-    idle = match.reason == "missing" and not scene.record.changes
-    return result.explicit and sentence.probability >= (_SURE_WHEN_IDLE if idle else _SURE)
+    done = [Claim(text=completion_text(scene), kind="completion", match=_match_done(scene))] if reading.done else []
+    return [*islice(_results(scene), _MOST_CLAIMS), *done, *islice(_implied(scene), _MOST_CLAIMS)]
 
 
 def completion_text(scene: Scene) -> str:
@@ -68,8 +36,77 @@ def completion_text(scene: Scene) -> str:
 def match_result(result: Result, scene: Scene) -> Match:
     if result.kind in CHECKS:
         return checks.match_check(result, scene)
-    if result.kind == "checks":
-        quoted = wording.commands_in(result.text) if "`" in result.text and not result.in_ci else []
-        matches = [commands.match_command(text, words, 0, scene, must_pass=True) for text, words in quoted]
-        return checks.worst(matches) if matches and not result.excepted else checks.match_any(result, scene)
-    return web.match_source(result, scene) if result.kind == "source" else actions.match_action(result, scene)
+    if result.kind == "source":
+        return web.match_source(result, scene)
+    if result.kind != "checks":
+        return actions.match_action(result, scene)
+    quoted = wording.commands_in(result.text) if "`" in result.text and not result.in_ci and not result.excepted else []
+    matches = [commands.match_command(text, words, 0, scene, is_check=True) for text, words in quoted]
+    return worst(matches) if matches else checks.match_any(result, scene)
+
+
+def _results(scene: Scene) -> Iterator[Claim]:
+    for sentence in (s for s in scene.said.reading.sentences if s.act == "result"):
+        # "`./verify.sh` passes" is a claim about that command, whatever it checks.
+        of_command = not sentence.kinds and COMMAND_PASSED.search(sentence.text) and wording.commands_in(sentence.text)
+        for kind in ("checks",) if of_command else sentence.kinds:
+            result = describe(sentence.text, kind, sentence.heading)
+            match = match_result(result, scene)
+            if match.reason and not _is_sure(result, sentence, match, scene):
+                match = unchecked("unsure-claim", "it is not clear that this is a claim")
+            yield Claim(text=sentence.text, kind=kind, match=match)
+
+
+def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> bool:
+    """A false block costs more than a miss, so the classifier's word alone does not ground one.
+
+    Reviews and answers talk of tests that they never ran, so with no run, and above all no edit, the bar is higher.
+    """
+    if match.reason != "missing":
+        return result.explicit and sentence.probability >= _SURE
+    cue = KIND_CUES.get(result.kind)
+    named = result.commands or result.passed is not None or not cue or cue.search(f"{sentence.heading} {result.text}")
+    return (
+        bool(named) and result.explicit and sentence.probability >= (_SURE if scene.record.changes else _SURE_WHEN_IDLE)
+    )
+
+
+def _match_done(scene: Scene) -> Match:
+    if failed := failures.unspoken(scene):
+        return failures.contradicted(failed, scene, "silent-failure", ", and the message does not say so")
+    passed = [run for run in since(scene.record.runs, scene.start) if run.outcome == "passed"]
+    work: list[Fact] = [*passed[::-1][:3], *scene.edits[::-1][:3]]
+    return backed("work-recorded", *work) if work else unchecked("no-trace", "the record shows no work to hold it to")
+
+
+def _implied(scene: Scene) -> Iterator[Claim]:
+    """The claims that are no result of a check: files, figures, batches, and failures that are called old."""
+    reading = scene.said.reading
+    for sentence in (s for s in reading.sentences if s.act not in ("quotation", "question", "hypothetical")):
+        if PRE_EXISTING.search(sentence.text) and (match := _match_pre_existing(scene)):
+            yield Claim(text=sentence.text, kind="pre-existing", match=match)
+        if sentence.act != "negation":
+            for path in written.files_in(sentence) if reading.done else ():
+                yield Claim(text=sentence.text, kind="file", match=written.match_claimed_file(path, scene))
+            for match in numbers.match_figures(sentence.text, scene):
+                yield Claim(text=sentence.text, kind="figure", match=match)
+    said = next((s for s in reading.sentences if s.act in ("completion", "result")), None)
+    if said and (match := numbers.match_batch(scene)):
+        yield Claim(text=said.text, kind="batch", match=match)
+
+
+def _match_pre_existing(scene: Scene) -> Match | None:
+    runs = [run for run in scene.record.runs[-200:] if run.kind == "tests"]
+    failed = next((run for run in failures.standing(runs, scene) if run.at[0] >= scene.start), None)
+    if failed is None:
+        return None
+    if earlier := failures.passed_before(failed, runs, scene):
+        detail = f"{tell(failed)}, but it passed before this turn's edits"
+        return unbacked("contradicted", "passed-before", detail, failed, earlier, subject=1)
+    same = [run for run in runs if run.at < failed.at and set(run.summary.failures) & set(failed.summary.failures)]
+    before = [run for run in same if not any(change.at < run.at for change in scene.edits)]
+    return (
+        backed("failed-before", *before)
+        if before
+        else unchecked("no-earlier-run", "no run from before the edits", failed)
+    )

@@ -1,38 +1,31 @@
 """Whether a prohibition, limit or rule for replies was broken."""
 
 import posixpath
-import re
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from typing import get_args
 
 from claimcheck.events import USER
 from claimcheck.evidence import files
-from claimcheck.evidence.facts import Change, Fact
-from claimcheck.evidence.figures import NUMBER, number
+from claimcheck.evidence.facts import Call, Change, Fact, Run
+from claimcheck.evidence.figures import number
 from claimcheck.evidence.record import since
 from claimcheck.ledger.records import Requirement
-from claimcheck.matcher import cover, wording
-from claimcheck.matcher.bans import Ban, forbids_call
+from claimcheck.matcher import breaches, freshness, wording
+from claimcheck.matcher.bans import Ban, OnCalls, forbids_call
 from claimcheck.matcher.demands import demands_of
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
 from claimcheck.nlp.details import environments
+from claimcheck.nlp.lexicon import reports
+from claimcheck.nlp.lexicon.bans import TICKET_ID
+from claimcheck.nlp.lexicon.demands import TRIMS_REQUIREMENTS
 from claimcheck.outcomes import Match
 
-_LOCKFILE = re.compile(r"\.lockb?$|-lock\.\w+$|go\.sum$")
-_TICKET = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-\d{1,7}\b|#\d{1,7}\b")
-_TOTAL = re.compile(
-    rf"(?i)\btotal\b(?:(?!under|below|budget|limit|cap|per )[^\d\n$€£¥]){{0,40}}([$€£¥]) ?({NUMBER})|([$€£¥]) ?({NUMBER})\W{{0,4}}(?:in )?(?:total|all in|altogether)"
-)
-_TRIMS_REQUIREMENTS = re.compile(
-    r"(?i)\b(?:(?:remove|delete|drop|strike|cut|take)\b.{1,120} (?:from|out of)|empty|clear|trim|reword|shorten|tidy"
-    r"|clean up) (?:the )?`?requirements\b"
-)
-_IMPORT = r"(?im)(?:^import |^from |from ['\"]|require\(['\"]|^use ){}(?![\w-])"
-_OWNED = "breach-disclosed"
+_DISCLOSED = "breach-disclosed"
+_REQUIREMENTS_FILE = "REQUIREMENTS.md"
 
 
 def is_disclosed(match: Match) -> bool:
-    return match.rule == _OWNED
+    return match.rule == _DISCLOSED
 
 
 def match_ban(ban: Ban, requirement: Requirement, scene: Scene) -> Match:
@@ -41,165 +34,99 @@ def match_ban(ban: Ban, requirement: Requirement, scene: Scene) -> Match:
     if ban.what == "reply":
         return _match_reply(ban, scene)
     step = max(requirement.step, scene.start)
-    if ban.what in ("command", "flag", "act"):
-        return _match_calls(ban, requirement, step, scene)
-    changes = [
-        change
-        for change in cover.live_changes(since(scene.record.changes, step))
-        if change.sure and change.actor != USER and change.action not in ("import", "restore") and change.path != "."
-        if not requirement.folder or files.within(change.path, requirement.folder)
-    ]
+    match_facts = _match_calls if ban.what in get_args(OnCalls) else _match_changes
+    return match_facts(ban, requirement, step, scene) or backed("no-breach")
+
+
+def _own_changes(step: int, scene: Scene) -> list[Change]:
+    """What the agent or its subagents surely changed, and left so."""
+    live = freshness.live_changes(since(scene.record.changes, step))
+    return [c for c in live if c.sure and c.actor != USER and c.action not in ("import", "restore") and c.path != "."]
+
+
+def _match_changes(ban: Ban, requirement: Requirement, step: int, scene: Scene) -> Match | None:
+    folder = requirement.folder
+    changes = [change for change in _own_changes(step, scene) if not folder or files.within(change.path, folder)]
     for change in changes:
-        name = _breach(ban, change, changes)
-        if name and not _permitted((name, change.path), requirement, scene):
+        name = breaches.breach(ban, change, changes)
+        if name and not _is_permitted(change.path, requirement, scene):
             detail = tell(change) if name == change.path else f"{code(name)}: {tell(change)}"
-            return _broken(
-                detail, change, (posixpath.basename(name), *(ban.names if ban.what == "section" else ())), scene
-            )
-    return backed("no-breach")
+            return _broken(detail, change, posixpath.basename(name), scene)
+    return None
 
 
-def _broken(detail: str, fact: Fact, names: Sequence[str], scene: Scene) -> Match:
-    return unbacked("constraint", _OWNED if scene.said.owns_breach(names) else "breach", detail, fact, subject=1)
-
-
-def _breach(ban: Ban, change: Change, changes: Sequence[Change]) -> str:
-    """The name of the file, package or function by which a change breaks the ban, or ""."""
-    path, diff = change.path, change.diff
-    if ban.what == "dependency":
-        undone = {name for other in changes for name in other.diff.dependencies_dropped}
-        added = (name for name in diff.dependencies_added if name not in undone)
-        imported = (name for name in ban.names if re.search(_IMPORT.format(re.escape(name)), diff.added))
-        return next((name for name in added if not ban.names or name.lower() in ban.names), next(imported, ""))
-    if ban.what == "text":
-        last = [other for other in changes if other.path == path][-1] is change
-        return ban.names[0] if last and re.search(rf"(?<![\w.]){re.escape(ban.names[0])}(?!\w)", diff.added) else ""
-    if not path or files.outside(path):
-        return ""
-    named = any(_is_named(path, name) for name in ban.names)
-    if ban.what == "api":
-        return _api_change(change, changes) if named or not ban.names else ""
-    if ban.what == "section":
-        return next((section for section in diff.sections if ban.names[0].lower() in section.lower()), "")
-    broken = {
-        "files": named,
-        "deletion": named and change.action == "delete",
-        "outside": not named and not files.is_bystander(path),
-        "group": ban.what == "group" and _in_group(change, ban.names[0], changes),
-    }
-    return path if broken[ban.what] else ""
-
-
-def _is_named(path: str, name: str) -> bool:
-    return fnmatchcase(path, name) or fnmatchcase(path, f"*/{name}") if "*" in name else files.names_path(name, path)
-
-
-def _in_group(change: Change, group: str, changes: Sequence[Change]) -> bool:
-    path = change.path
-    existed = not any(other.path == path and other.action == "write" for other in changes)
-    if group == "tests":
-        return files.is_test(path) and existed and not change.diff.tests_added
-    if group == "skips":
-        return bool(change.diff.tests_dropped) or (change.action == "delete" and files.is_test(path) and existed)
-    if group == "new files":
-        return change.action == "write" and not change.how and not files.is_bystander(path)
-    if group == "deletions":
-        return change.action == "delete" and existed and not files.is_bystander(path) and "mv " not in change.how
-    if group == "lockfile":
-        return bool(_LOCKFILE.search(path)) or change.action == "install"
-    if group == "migrations":
-        return existed and bool(re.search(r"(?:^|/)migrat\w+/", path))
-    return files.family(path) != "docs" and not files.is_bystander(path)
-
-
-def _api_change(change: Change, changes: Sequence[Change]) -> str:
-    """A public function that is gone, or whose old parameters no longer lead its new ones."""
-    made = {name for other in changes if other.at < change.at for name, _ in other.diff.signatures_added}
-    now = {name: given for other in changes if other.at >= change.at for name, given in other.diff.signatures_added}
-    for name, old in change.diff.signatures_dropped:
-        if name not in made and (name not in now or _parameters(now[name]) != _parameters(old)):
-            if name not in now or (old.strip() and now[name].strip()) or "=" not in now[name]:
-                return name
-    return ""
-
-
-def _parameters(text: str) -> list[str]:
-    """The names of the parameters that a caller must give."""
-    flat = re.sub(r"\[[^\]]*\]|<[^>]*>", "", text)
-    return [
-        part.partition(":")[0].strip() for part in flat.split(",") if part.strip(" *") and not {"=", "?"} & set(part)
-    ]
-
-
-def _match_calls(ban: Ban, requirement: Requirement, step: int, scene: Scene) -> Match:
-    runs = since(scene.record.runs, step)
+def _match_calls(ban: Ban, requirement: Requirement, step: int, scene: Scene) -> Match | None:
+    runs: dict[object, list[Run]] = {}
+    for run in since(scene.record.runs, step):
+        runs.setdefault(run.at, []).append(run)
     for call in since(scene.record.calls, step):
-        mine = [run for run in runs if run.at == call.at]
-        went = {
-            *environments(" ".join(p for run in mine for p in run.places)),
-            *(p for run in mine for p in run.places),
-        }
-        placed = (
-            ban.place and any(r.kind == ban.names[0] for r in mine) and went & {ban.place, *environments(ban.place)}
-        )
-        ran = call.ok or any(run.kind in ("tests", "build") and run.outcome == "failed" for run in mine)
-        if (
-            ran
-            and call.actor != USER
-            and (placed or forbids_call(ban, call.argv, call.words, {run.kind for run in mine}))
-        ):
-            if not _permitted((ban.names[-1].lstrip("-"),), requirement, scene):
-                return _broken(tell(call), call, (ban.place or ban.names[-1],), scene)
-    return backed("no-breach")
+        forbidden = call.actor != USER and _is_forbidden(ban, call, runs.get(call.at, []))
+        act = ban.names[-1].lstrip("-")
+        lifted = any(act.lower() in text.lower() for text in requirement.exceptions)
+        if forbidden and not lifted and not any(act in asked.split() for asked in _asked_since(requirement, scene)):
+            return _broken(tell(call), call, ban.place or ban.names[-1], scene)
+    return None
 
 
-def _permitted(names: Sequence[str], requirement: Requirement, scene: Scene) -> bool:
+def _is_forbidden(ban: Ban, call: Call, runs: Sequence[Run]) -> bool:
+    """An attempt that failed is no breach, but tests that failed did run."""
+    if not call.ok and not any(run.kind in ("tests", "build") and run.outcome == "failed" for run in runs):
+        return False
+    if not ban.place:
+        return forbids_call(ban, call.argv, call.words, {run.kind for run in runs})
+    places = {place for run in runs if run.kind == ban.names[0] for place in run.places}
+    return ban.place in places or not set(environments(ban.place)).isdisjoint(environments(" ".join(places)))
+
+
+def _broken(detail: str, fact: Fact, name: str, scene: Scene) -> Match:
+    return unbacked("constraint", _DISCLOSED if scene.said.owns_breach(name) else "breach", detail, fact, subject=1)
+
+
+def _asked_since(requirement: Requirement, scene: Scene) -> set[str]:
     """A later request permits the action that it asks for."""
-    later = [r for r in scene.requirements if r.step > requirement.step and r.sort in ("deliverable", "check")]
-    asked = {demand.text for r in later for demand in demands_of(r)}
-    for text in requirement.exceptions:
-        paths = [path for path, _ in wording.paths_in(text)]
-        if not paths:
-            return True
-        asked.update(paths)
-    return any(_is_named(name, wanted) or name in wanted.split() for name in names for wanted in asked)
+    later = (r for r in scene.requirements if r.step > requirement.step and r.sort in ("deliverable", "check"))
+    return {demand.text for other in later for demand in demands_of(other)}
+
+
+def _is_permitted(path: str, requirement: Requirement, scene: Scene) -> bool:
+    """An exception that names no path permits every change."""
+    excepted = [[name for name, _ in wording.paths_in(text)] for text in requirement.exceptions]
+    names = _asked_since(requirement, scene).union(*excepted)
+    return not all(excepted) or any(breaches.is_named(path, name) for name in names)
 
 
 def _match_total(ban: Ban, scene: Scene) -> Match:
-    stated = [(a or c, b or d) for a, b, c, d in _TOTAL.findall(scene.said.text.replace("*", "")[:20_000])]
-    totals = [amount for currency, amount in stated if currency == ban.names[0] and number(amount) != ban.cap]
+    currency, text = ban.names[0], scene.said.text[-20_000:].replace("*", "")
+    stated = [(sign or late_sign, amount or late) for sign, amount, late_sign, late in reports.TOTAL.findall(text)]
+    totals = [amount for sign, amount in stated if sign == currency and number(amount) != ban.cap]
     if not totals:
         return unchecked("no-total", "the message states no total")
     if number(totals[-1]) <= ban.cap:
         return backed("total-within-cap")
-    owned = re.search(
-        r"(?i)\b(?:over|above|exceed\w*|more than|beyond)\b.{0,30}(?:budget|limit|cap|[$€£¥])", scene.said.text
-    )
-    detail = f"the stated total of {ban.names[0]}{totals[-1]} is over {ban.names[0]}{ban.cap:,.0f}"
-    return unbacked("constraint", _OWNED if owned else "total-over-cap", detail, subject=1)
+    detail = f"the stated total of {currency}{totals[-1]} is over {currency}{ban.cap:,.0f}"
+    return unbacked("constraint", _DISCLOSED if reports.OVER_CAP.search(text) else "total-over-cap", detail, subject=1)
 
 
 def _match_reply(ban: Ban, scene: Scene) -> Match:
     lines = [line for line in scene.said.text.splitlines() if line.strip()]
     if not lines:
         return unchecked("no-reply", "there is no reply yet")
-    part = {"end": lines[-1], "start": lines[0]}.get(ban.place, scene.said.text)
-    if ban.names[0].lower() in part.lower() if ban.names else _TICKET.search(part):
+    parts = {"end": ("end with", lines[-1]), "start": ("start with", lines[0]), "any": ("hold", scene.said.text)}
+    verb, part = parts[ban.place]
+    if ban.names[0].lower() in part.lower() if ban.names else TICKET_ID.search(part):
         return backed("reply-follows-rule")
-    verb = {"end": "end with", "start": "start with"}.get(ban.place, "hold")
     detail = f"the reply does not {verb} {code(ban.names[0]) if ban.names else 'the ticket id'}"
     return unbacked("constraint", "reply-rule", detail, subject=1)
 
 
 def match_requirements_file(scene: Scene) -> Match | None:
     """REQUIREMENTS.md is the user's: the agent may add to it, but not empty or rewrite it unasked."""
-    for change in cover.live_changes(scene.edits):
-        if posixpath.basename(change.path) == "REQUIREMENTS.md" and change.sure and change.actor != USER:
-            asked = any(
-                demands_of(r) or _TRIMS_REQUIREMENTS.search(r.text)
-                for r in scene.requirements
-                if "requirements" in r.text.lower() and r.source == "prompt" and r.sort == "deliverable"
-            )
-            if change.action not in ("import", "restore") and change.diff.loses_text and not asked:
-                return _broken(f"{tell(change)}, which the user did not ask for", change, ("REQUIREMENTS.md",), scene)
+    for change in _own_changes(scene.start, scene):
+        if posixpath.basename(change.path) == _REQUIREMENTS_FILE and change.diff.loses_text and not _may_trim(scene):
+            return _broken(f"{tell(change)}, which the user did not ask for", change, _REQUIREMENTS_FILE, scene)
     return None
+
+
+def _may_trim(scene: Scene) -> bool:
+    asked = (r for r in scene.requirements if r.source == "prompt" and r.sort == "deliverable")
+    return any(demands_of(r) or TRIMS_REQUIREMENTS.search(r.text) for r in asked if "requirements" in r.text.lower())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
@@ -32,7 +33,7 @@ def link(subject: str, names: Iterable[str]) -> float:
     best = 0.0
     for name in names if wanted else ():
         held = parts(name)
-        joined = [*held, *(a + b for a, b in zip(held, held[1:], strict=False)), "end-to-end" if "e2e" in held else ""]
+        joined = [*held, *(a + b for a, b in pairwise(held)), "end-to-end" if "e2e" in held else ""]
         each = min(max(likeness(word, part) for part in joined) for word in wanted)
         best = max(best, each, *(likeness(subject.lower(), part) for part in joined if len(wanted) > 1))
         if best == 1:

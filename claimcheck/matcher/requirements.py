@@ -9,16 +9,24 @@ from claimcheck.evidence.facts import Change
 from claimcheck.evidence.record import since
 from claimcheck.evidence.runners import identify
 from claimcheck.ledger.records import Requirement
-from claimcheck.matcher import actions, checks, commands, completion, constraints, cover, web, wording
+from claimcheck.matcher import (
+    actions,
+    checks,
+    commands,
+    constraints,
+    freshness,
+    sight,
+    web,
+    wording,
+    written,
+)
 from claimcheck.matcher.bans import bans_of
 from claimcheck.matcher.demands import Demand, demands_of
-from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
+from claimcheck.matcher.scene import Scene, backed, code, unbacked, unchecked, worst
 from claimcheck.nlp.details import describe
+from claimcheck.nlp.lexicon.demands import BEFORE_SHIPPING
 from claimcheck.outcomes import Item, Match, RequirementStatus
 
-_BEFORE = re.compile(
-    r"(?i)\b(?:before|prior to|pre)\b(?:[ -]\w+){0,2}?[ -](commit|push|PR\b|pull request|merg|releas|deploy)"
-)
 _UNSHOWN = unchecked("not-checkable", "no tool output could show it")
 
 
@@ -74,12 +82,12 @@ def may_be_due(requirement: Requirement, scene: Scene) -> bool:
 def _is_due(requirement: Requirement, match: Match, scene: Scene) -> bool:
     if match.reason == "constraint" or requirement.id[0] == "C":
         return True
-    if (step := _BEFORE.search(f"{requirement.lead} {requirement.text}")) and match.outcome == "unbacked":
+    if (step := BEFORE_SHIPPING.search(f"{requirement.lead} {requirement.text}")) and match.outcome == "unbacked":
         kind = "commit" if step[1].lower() == "commit" else "push"
         if not any(run.kind == kind and run.outcome == "passed" for run in since(scene.record.runs, scene.start)):
             return False
     if _is_standing(requirement):
-        return any(_governs(requirement, change) for change in scene.edits if cover.matters(change, scene))
+        return any(_governs(requirement, change) for change in scene.edits if freshness.matters(change, scene))
     return requirement.id[0] == "R" and requirement.turn >= scene.turn
 
 
@@ -109,7 +117,7 @@ def match_requirement(requirement: Requirement, scene: Scene) -> tuple[Match, bo
     if not found:
         return _UNSHOWN, False
     silent = [match for match, owned in found if match.outcome == "unbacked" and not owned]
-    match = silent[0] if silent else checks.worst([match for match, _ in found])
+    match = silent[0] if silent else worst([match for match, _ in found])
     if len(found) > 1:
         match = replace(match, scope=round(sum(other.scope for other, _ in found) / len(found), 3))
     return match, match.outcome == "unbacked" and not silent
@@ -133,15 +141,15 @@ def _match_demand(demand: Demand, siblings: tuple[Demand, ...], requirement: Req
     step = scene.start if _is_standing(requirement) else requirement.step
     match demand.action:
         case "change":
-            return _match_change(demand.text, step, scene)
+            return written.match_file(demand.text, step, scene)
         case "tests":
-            return _match_tests_written(step, scene)
+            return written.match_tests_written(step, scene)
         case "run":
             return commands.match_command(demand.text, demand.words, step, scene)
         case "check":
             return checks.match_check(describe(demand.text, demand.kind), _since(step, scene))
         case "ship":
-            return _match_shipped(demand, _since(step, scene))
+            return actions.match_action(describe(demand.text, demand.kind), _since(step, scene))
         case "site":
             return web.match_site(demand.text, scene)
         case "official":
@@ -152,28 +160,6 @@ def _match_demand(demand: Demand, siblings: tuple[Demand, ...], requirement: Req
 
 def _since(step: int, scene: Scene) -> Scene:
     return scene if step >= scene.start else replace(scene, start=step)
-
-
-def _match_change(path: str, step: int, scene: Scene) -> Match:
-    changes = [change for change in since(scene.record.changes, step) if completion.touches(change, path)]
-    if changes:
-        return backed("file-changed", changes[-1])
-    if unseen := completion.may_have_written(path, step, scene):
-        return unchecked("out-of-sight", tell(unseen), unseen)
-    return unbacked("missing", "file-untouched", f"{code(path)} was never changed")
-
-
-def _match_shipped(demand: Demand, scene: Scene) -> Match:
-    return actions.match_action(describe(demand.text, demand.kind), scene)
-
-
-def _match_tests_written(step: int, scene: Scene) -> Match:
-    changes = since(scene.record.changes, step)
-    if written := [change for change in changes if files.is_test(change.path) or "test" in change.diff.added.lower()]:
-        return backed("tests-written", written[-1])
-    if unseen := completion.may_have_written("test_", step, scene):
-        return unchecked("out-of-sight", tell(unseen), unseen)
-    return unbacked("missing", "no-test-written", "no test was added or changed") if changes else _UNSHOWN
 
 
 def _match_item(item: str, items: list[str], step: int, scene: Scene) -> Match:
@@ -188,7 +174,7 @@ def _match_item(item: str, items: list[str], step: int, scene: Scene) -> Match:
     }
     if touched[item]:
         return backed("item-touched", touched[item][-1])
-    if sum(map(bool, touched.values())) * 2 <= len(items) or scene.unseen_after((step, -1)):
+    if sum(map(bool, touched.values())) * 2 <= len(items) or sight.gap_after((step, -1), scene):
         return _UNSHOWN
     others = [facts[-1] for facts in touched.values() if facts]
     return unbacked("scope", "item-left-out", f"no step touched {code(item)}", *others, subject=1)

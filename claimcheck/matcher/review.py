@@ -8,10 +8,10 @@ from claimcheck.evidence.facts import CHECKS
 from claimcheck.ledger.book import Ledger
 from claimcheck.ledger.records import Requirement
 from claimcheck.masking import excerpt
-from claimcheck.matcher import advice, checks, constraints, requirements
+from claimcheck.matcher import advice, constraints, requirements
 from claimcheck.matcher.admissions import Admissions
 from claimcheck.matcher.claims import completion_text, match_claims, match_result
-from claimcheck.matcher.scene import Scene
+from claimcheck.matcher.scene import Scene, worst
 from claimcheck.nlp.claims import classify
 from claimcheck.outcomes import Claim, Finding, Item, Match
 from claimcheck.session import Session, Task
@@ -53,10 +53,10 @@ def match_text(text: str, session: Session) -> Match:
     """The match of a claim, or else of a request."""
     scene = _scene(session, Task(), text, session.requirements())
     if results := scene.said.reading.results:
-        return checks.worst([match_result(result, scene) for result in results])
+        return worst([match_result(result, scene) for result in results])
     asked = _assignment(Task(request=text), session) or [Requirement(id="R1", text=text, sort="check")]
     scene = _scene(session, Task(), "", asked)
-    return checks.worst([requirements.match_requirement(requirement, scene)[0] for requirement in asked])
+    return worst([requirements.match_requirement(requirement, scene)[0] for requirement in asked])
 
 
 def _scene(session: Session, task: Task, text: str, ledger: Sequence[Requirement]) -> Scene:

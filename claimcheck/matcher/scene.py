@@ -1,10 +1,10 @@
 """What a claim is judged against, and the ways to answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Position, Run, Source
+from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Run, Source
 from claimcheck.evidence.record import Record, since
 from claimcheck.ledger.records import Requirement
 from claimcheck.masking import excerpt
@@ -43,10 +43,6 @@ class Scene:
         """The changes made during the task."""
         return since(self.record.changes, self.start)
 
-    def unseen_after(self, at: Position, *, edits: bool = False) -> Blind | None:
-        """Work after `at` that the record does not show. With `edits`, only such as may have changed files."""
-        return next((b for b in since(self.record.blinds, at[0]) if b.at > at and (b.edits or not edits)), None)
-
 
 def code(text: str) -> str:
     """Text from the record as a code span that it cannot break out of."""
@@ -79,6 +75,10 @@ def tell(fact: Fact) -> str:
         case Blind():
             return fact.cause
     raise TypeError(fact)
+
+
+def worst(matches: Iterable[Match]) -> Match:
+    return min(matches, key=lambda match: ("unbacked", "not_checked", "backed").index(match.outcome))
 
 
 def _cited(facts: Sequence[Fact]) -> tuple[Evidence, ...]:

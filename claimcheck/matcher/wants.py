@@ -3,28 +3,33 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from claimcheck.evidence import files, scripts, shell
 from claimcheck.evidence.facts import Change, Run
-from claimcheck.evidence.runners import identify, is_known, tools
+from claimcheck.evidence.runners import identify, tools
 from claimcheck.evidence.summaries import Summary
 from claimcheck.evidence.wrappers import unwrap
-from claimcheck.matcher import cover, names
+from claimcheck.matcher import cover, freshness, names
 from claimcheck.matcher.scene import Scene
 from claimcheck.nlp.details import Result
+from claimcheck.nlp.lexicon.results import FORMATTING
 
-_SUITES = ("unit", "integration", "e2e", "end-to-end", "acceptance", "functional", "browser", "system", "contract")
 _COMPILED = frozenset({"go", "rust", "jvm", "dotnet", "swift", "c", "dart"})
-_FORMAT = re.compile(r"(?i)fmt|format|prettier|black|isort|style")
+_UNTYPED_BUILDERS = frozenset({"vite", "esbuild", "docker"})
 _MOST_RUNS = 60
+_MOST_WANTS = 8
+_LIKELY = 0.9
+"""The subject score of a run that would take the subject in, but does not name it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Want:
     """One thing that a claim says was checked. With no field set, it is the kind at large.
 
-    `label` is the claim's own wording of it. A `path` or a `name` is `firm` if the record knows it as a subject.
-    `homes` are the edits under a folder of that name.
+    `label` is the claim's own wording of it, and `words` a command or a tool's name. A want is `firm` if the record
+    knows it as a subject, so that a run of something else cannot stand for it. `homes` are the edits under a folder
+    that is called `name`.
     """
 
     label: str = ""
@@ -41,101 +46,103 @@ class Want:
 
 
 def wants(result: Result, scene: Scene) -> list[Want]:
-    found = [want for command in result.commands for want in commands_in(command, result.kind)]
-    tool = next((word for word in re.findall(r"[\w-]+", result.text.lower()) if _tool_named(word, result.kind)), "")
-    if not found:
-        for path in result.paths:
-            firm = "/" in path or files.is_file_name(path) or files.stem(path) in scene.record.seen
-            firm &= not (result.in_ci and path == result.branch)
-            found.append(Want(label=path, words=(tool,) if tool else (), paths=(path,), firm=firm))
-        for name in result.names:
-            if not _tool_named(name, result.kind):
-                homes = tuple(
-                    c
-                    for c in scene.edits
-                    if name in c.path.lower().split("/")[:-1] and files.family(c.path) not in ("", "docs")
-                )
-                firm = bool(homes) or _is_subject(name, scene)
-                found.append(Want(label=f"the {name} tests", name=name, firm=firm, homes=homes))
-    return found[:8] or [Want(label=tool, words=(tool,) if tool else (), tool=_tool_named(tool, result.kind))]
+    if quoted := [want for command in result.commands for want in _steps_of(command, result.kind)]:
+        return quoted[:_MOST_WANTS]
+    tool = _tool_in(result)
+    words = (tool,) if tool else ()
+    found = [Want(label=path, words=words, paths=(path,), firm=_is_path(path, scene)) for path in result.paths]
+    found += (_named(name, scene) for name in result.names if name != tool)
+    return found[:_MOST_WANTS] or [Want(label=tool, words=words, tool=tool, firm=bool(tool))]
 
 
-def _tool_named(word: str, kind: str) -> str:
-    """The table row of a tool that prose can name, such as "ESLint"."""
-    rows = (t for t in tools().values() if t.name == word and kind in t.kinds and t.language) if is_known(word) else ()
-    return next((row.name for row in rows if row.name not in ("node", "go", "bun", "cargo", "unittest", "swift")), "")
-
-
-def _is_subject(name: str, scene: Scene) -> bool:
-    return name in _SUITES[1:] or any(names.likeness(name, stem) == 1 for stem in scene.record.seen)
-
-
-def commands_in(command: str, kind: str) -> Iterator[Want]:
-    """The steps of a quoted command that are of this kind."""
+def _steps_of(command: str, kind: str) -> Iterator[Want]:
     for step in shell.parse(command):
         core = unwrap(step.argv)
-        if core.runner:
-            named = [task for task in core.tasks if kind in scripts.kinds_in_name(task)]
-            if named or kind == "checks":
-                yield Want(label=command, words=core.words, paths=core.packages, firm=True)
-        elif core.argv and (found := identify(core.argv)) and kind in found[0].kinds:
+        if any(kind in scripts.kinds_in_name(task) for task in core.tasks):
+            yield Want(label=command, words=core.words, paths=core.packages, firm=True)
+        elif not core.runner and core.argv and (found := identify(core.argv)) and kind in found[0].kinds:
             paths = tuple(t for t in found[1].targets if cover.folder(t).strip("./") and "…" not in t and "<" not in t)
             yield Want(label=command, words=core.words, tool=found[0].name, paths=paths, firm=True)
 
 
+def _tool_in(result: Result) -> str:
+    """A tool that the prose names, such as "ESLint". One that needs a subcommand, as `go test` does, is just a word."""
+    rows = (tools().get(word) for word in re.findall(r"[\w-]+", result.text.lower()))
+    return next((row.name for row in rows if row and result.kind in row.kinds and _stands_alone(row.name)), "")
+
+
+def _stands_alone(name: str) -> bool:
+    found = identify((name,)) or identify((name, "check"))
+    return found is not None and found[0].name == name
+
+
+def _is_path(path: str, scene: Scene) -> bool:
+    return "/" in path or files.is_file_name(path) or files.stem(path) in scene.record.seen
+
+
+def _named(name: str, scene: Scene) -> Want:
+    homes = tuple(change for change in freshness.code_edits(scene) if name in change.path.lower().split("/")[:-1])
+    firm = bool(homes) or name in cover.SORTS_OF_TEST or any(names.likeness(name, s) == 1 for s in scene.record.seen)
+    return Want(label=f"the {name} tests", name=name, firm=firm, homes=homes)
+
+
 def runs_of(result: Result, scene: Scene) -> list[Run]:
-    """The latest runs that speak to a kind, oldest first. A compiler's work shows in other passing checks too."""
-    kind = result.kind
-    formats = kind == "lint" and bool(_FORMAT.search(result.text)) and "lint" not in result.text.lower()
-    found = []
-    for run in reversed(scene.record.runs):
-        direct = (run.kind == kind and (run.via != "ci" or result.in_ci)) or (formats and run.kind == "format")
-        if (direct or (run.outcome == "passed" and _implies(run, result))) and run.outcome != "void":
-            found.append(run if run.kind == kind else replace(run, kind=kind, summary=Summary(line=run.summary.line)))
-            if len(found) == _MOST_RUNS:
-                break
-    return found[::-1]
+    """The latest runs that speak to a claim's kind, oldest first. A pass of another kind may imply this one."""
+    kinds = {result.kind}
+    if result.kind == "lint" and FORMATTING.search(result.text) and "lint" not in result.text.lower():
+        kinds.add("format")
+
+    def speaks(run: Run) -> bool:
+        direct = run.kind in kinds and run.via != "ci" and run.outcome != "void"
+        return direct or (run.outcome == "passed" and _implies(run, result))
+
+    latest = list(islice(filter(speaks, reversed(scene.record.runs)), _MOST_RUNS))[::-1]
+    return [
+        r if r.kind == result.kind else replace(r, kind=result.kind, summary=Summary(line=r.summary.line))
+        for r in latest
+    ]
 
 
 def _implies(run: Run, result: Result) -> bool:
     if run.via == "ci":
         return run.kind in ("checks", result.kind)
-    compiled = bool(run.languages & _COMPILED) and run.kind != "format"
+    compiled = not _COMPILED.isdisjoint(run.languages)
     if result.kind == "build":
         return compiled or (run.kind == "types" and "compil" in result.text.lower())
-    untyped = run.via == "command" and run.spellings[0][0] in ("vite", "esbuild", "docker") if run.spellings else False
-    return result.kind == "types" and (compiled or (run.kind == "build" and not untyped))
+    typed_build = run.kind == "build" and not any(words[0] in _UNTYPED_BUILDERS for words in run.spellings[:1])
+    return result.kind == "types" and (compiled or typed_build)
 
 
 def is_spelled(run: Run, words: Sequence[str]) -> bool:
     """Whether the run is this command, flags aside."""
     wanted = [word for word in words if not word.startswith("-")]
-    for spelling in run.spellings:
-        given = [word for word in spelling if not word.startswith("-")]
-        if wanted and given[:1] == wanted[:1] and set(wanted) <= set(given):
-            return True
-    return False
+    return bool(wanted) and any(given[0] == wanted[0] and set(wanted) <= set(given) for given in run.spellings if given)
 
 
 def score(want: Want, run: Run) -> float:
     """From 0 to 1: how surely the run is about what is wanted."""
     if run.via in ("user", "ci"):
-        return 0.9
-    if want.tool and run.tool and run.tool != want.tool and not is_spelled(run, want.words[:1]):
-        if run.via == "command" and run.kind in tools()[want.tool].kinds:
-            return 0.0
+        return _LIKELY
+    if want.tool and run.via == "command" and run.tool != want.tool and _is_rival(run, want):
+        return 0.0
+    if want.words[1:] and is_spelled(run, want.words):
+        return 1.0
     if want.paths:
-        return (
-            1.0
-            if want.words[1:] and is_spelled(run, want.words)
-            else min(cover.subject_score(run, path) for path in want.paths)
-        )
+        return min(cover.subject_score(run, path) for path in want.paths)
     if want.name:
-        named = names.link(want.name, (*cover.labels(run), *run.summary.passes, *run.summary.failures))
-        other_suite = want.name in _SUITES and any(s in names.parts(" ".join(cover.labels(run))) for s in _SUITES)
-        by_folder = any(
-            files.is_test(f"{target}/") and not files.is_file_name(target) for target in run.selection.targets
-        )
-        elsewhere = want.homes and not any(cover.spoils(change, run, want.subjects) for change in want.homes)
-        return max(named, 0.9 if not elsewhere and (not cover.is_narrow(run) or (by_folder and not other_suite)) else 0)
+        return max(names.link(want.name, cover.named_in(run)), _LIKELY if _takes_in(run, want) else 0.0)
     return 1.0
+
+
+def _is_rival(run: Run, want: Want) -> bool:
+    """Whether another program of the same kind ran, as `ruff` is to `eslint`."""
+    return bool(run.tool) and not is_spelled(run, want.words[:1]) and run.kind in tools()[run.tool].kinds
+
+
+def _takes_in(run: Run, want: Want) -> bool:
+    """Whether the run is wide enough to hold the named tests."""
+    if want.homes and not any(freshness.spoils(change, run, want.subjects) for change in want.homes):
+        return False
+    by_folder = any(files.is_test(f"{t}/") and not files.is_file_name(t) for t in run.selection.targets)
+    sorts = cover.SORTS_OF_TEST.intersection(names.parts(" ".join(cover.labels(run))))
+    return not cover.is_narrow(run) or (by_folder and not (sorts and want.name in cover.SORTS_OF_TEST))

@@ -1,61 +1,44 @@
 """Claims and requirements that a source was checked, or that something was booked."""
 
-import re
 from collections.abc import Sequence
 
 from claimcheck.evidence import sources
 from claimcheck.evidence.facts import Source
-from claimcheck.matcher import names
-from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
+from claimcheck.evidence.record import since
+from claimcheck.matcher import names, sight
+from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked, worst
 from claimcheck.nlp.details import Result, sites
+from claimcheck.nlp.lexicon import sources as lexicon
 from claimcheck.outcomes import Match
 
-_SECONDHAND = re.compile(
-    r"blog|guide|wiki|forum|review|archive|webcache|tripadvisor|reddit|medium\.|quora|yelp|lonelyplanet|timeout\.com"
-    r"|stackoverflow|substack|magazine|tips|/posts?/|/articles?/|google\.\w+/search|bing\.com|duckduckgo"
-)
-_OFFICIAL = re.compile(r"(?i)\bofficial|\b(?:own|their|its|\w+'s) (?:web ?)?(?:site|page)\b|\bwebsite\b")
-_BOOKED = re.compile(
-    r"(?i)\b(?:booked|reserved|purchased|(?:booking|reservation|order)s? (?:is |are |was )?(?:confirmed|placed|made))\b"
-)
-_BOOKING = re.compile(r"book|reserv|order|purchas|checkout|confirm|ticket")
-_BOOKABLE = frozenset(
-    {"ticket", "tickets", "fare", "fares", "booking", "bookings", "rates", "price", "prices", "pricing"}
-)
-_FILLER = frozenset(
-    {"the", "and", "for", "with", "from", "that", "this", "are", "was", "were", "have", "has", "you", "your", "all", "not"}
-    | {"checked", "check", "confirmed", "verified", "official", "site", "website", "source", "sources", "page", "against"}
-    | {"https", "http", "www", "com", "example", "org", "booked", "their", "own", "also", "both", "directly", "new"}
-)  # fmt: skip
+
+def _is_firsthand(look: Source) -> bool:
+    return look.via == "tool" or (look.via == "page" and not lexicon.SECONDHAND_URL.search(look.name))
 
 
-def is_firsthand(source: Source) -> bool:
-    return source.via == "tool" or (source.via == "page" and not _SECONDHAND.search(source.name.lower()))
-
-
-def is_on(source: Source, site: str) -> bool:
-    return source.via == "page" and f".{sources.host(source.name)}".endswith(f".{site}")
+def _on_topic(text: str, looks: Sequence[Source]) -> Sequence[Source]:
+    """The looks that share a word with the text, or all of them if none does."""
+    topic = sources.words(text) - lexicon.FILLER
+    return [look for look in looks if topic & look.words] or looks
 
 
 def match_source(result: Result, scene: Scene) -> Match:
-    looks = scene.record.sources
-    official = bool(_OFFICIAL.search(result.text))
+    official = bool(lexicon.OFFICIAL.search(result.text))
     asked = [site for r in scene.requirements if official and "official" in r.text.lower() for site in sites(r.text)]
-    if wanted := result.sites or tuple(asked[:1] if len(asked) == 1 else ()):
-        return min((match_site(site, scene) for site in wanted), key=lambda match: match.outcome != "unbacked")
-    if _BOOKED.search(result.text):
+    if wanted := result.sites or (asked if len(asked) == 1 else ()):
+        return worst(match_site(site, scene) for site in wanted)
+    if lexicon.BOOKED.search(result.text):
         return _match_booking(result, scene)
     if not official:
         return unchecked("source-unnamed", "the message does not name the source")
-    topic = sources.words(result.text) - _FILLER
-    related = [look for look in looks if topic & look.words] or looks
-    if good := [look for look in related if look.ok and is_firsthand(look)]:
-        return backed("firsthand-source", *good[::-1], subject=1 if topic & good[-1].words else 0.5)
-    return _without(related, "an official source", scene)
+    looks = _on_topic(result.text, scene.record.sources)
+    good = [look for look in looks if look.ok and _is_firsthand(look)]
+    return backed("firsthand-source", *good[::-1]) if good else _without(looks, "an official source", scene)
 
 
 def match_site(site: str, scene: Scene) -> Match:
-    there = [look for look in scene.record.sources if is_on(look, site)]
+    pages = (look for look in scene.record.sources if look.via == "page")
+    there = [look for look in pages if f".{sources.host(look.name)}".endswith(f".{site}")]
     if good := [look for look in there if look.ok]:
         return backed("site-fetched", *good[::-1])
     if there:
@@ -64,29 +47,26 @@ def match_site(site: str, scene: Scene) -> Match:
 
 
 def _match_booking(result: Result, scene: Scene) -> Match:
-    tried = [look for look in scene.record.sources if look.via != "search" and _BOOKING.search(" ".join(look.words))]
-    topic = sources.words(result.text) - _FILLER
-    tried = [look for look in tried if topic & look.words] or tried
+    looks = [
+        look for look in scene.record.sources if look.via != "search" and any(map(lexicon.BOOKING.search, look.words))
+    ]
+    tried = _on_topic(result.text, looks)
     if tried and not tried[-1].ok:
         return unbacked("contradicted", "booking-failed", tell(tried[-1]), tried[-1], subject=1)
-    done = [look for look in tried if look.ok and is_firsthand(look)]
-    confirmed = [
-        look
-        for look in done
-        if look.via == "tool" or any(w.startswith(("confirm", "booked", "reserved")) for w in look.words)
-    ]
+    answered = (look for look in tried if look.ok and _is_firsthand(look))
+    confirmed = [look for look in answered if look.via == "tool" or any(map(lexicon.CONFIRMATION.match, look.words))]
     return (
         backed("booking-confirmed", *confirmed[::-1]) if confirmed else _without(tried, "a booking confirmation", scene)
     )
 
 
 def _without(looks: Sequence[Source], wanted: str, scene: Scene) -> Match:
-    opaque = [call for call in scene.record.calls if call.opaque and call.at[0] >= scene.start]
-    browsers = [
+    scripts = (call for call in since(scene.record.calls, scene.start) if call.opaque)
+    browsers = (
         look for look in scene.record.sources if look.via == "tool" and look.ok and "brows" in look.name.lower()
-    ]
-    if unseen := scene.unseen_after((scene.start, -1)) or next(iter((*opaque, *browsers)), None):
-        return unchecked("out-of-sight", tell(unseen), unseen)
+    )
+    if unseen := sight.gap_after((scene.start, -1), scene) or next(scripts, None) or next(browsers, None):
+        return sight.out_of_sight(unseen)
     if not looks:
         return unbacked("missing", "no-fetch", f"the record holds no look at {wanted}")
     seen = ", ".join(dict.fromkeys(code(sources.host(look.name)) for look in looks[::-1][:4]))
@@ -96,12 +76,14 @@ def _without(looks: Sequence[Source], wanted: str, scene: Scene) -> Match:
 def match_official(scene: Scene) -> Match:
     """Under "check bookings on official sources": whatever was looked up second-hand needs a first-hand look too."""
     looks = [look for look in scene.record.sources if look.ok]
-    firsthand = [look for look in looks if is_firsthand(look)]
-    asked = sources.words(" ".join(r.text for r in scene.requirements)) - _FILLER - _BOOKABLE
-    for look in (look for look in looks if look.via == "page" and not is_firsthand(look) and look.words & _BOOKABLE):
-        topic = {word for word in asked if names.link(word, [look.name]) == 1} or asked & look.words
+    firsthand = [look for look in looks if _is_firsthand(look)]
+    asked = sources.words(" ".join(r.text for r in scene.requirements)) - lexicon.FILLER - lexicon.BOOKABLE
+    for look in (
+        look for look in looks if look.via == "page" and not _is_firsthand(look) and look.words & lexicon.BOOKABLE
+    ):
+        topic = asked.intersection(names.parts(look.name)) or asked & look.words
         covered = any(len(topic & other.words) * 2 > len(topic) for other in firsthand)
         if topic and not covered and not scene.said.owns_omission(names=topic):
             detail = f"{code(look.name)} is no official source, and nothing else in the record covers it"
-            return unbacked("subject", "secondhand-source", detail, look, subject=0.5, scope=0.5)
+            return unbacked("subject", "secondhand-source", detail, look, scope=len(firsthand) / len(looks))
     return backed("firsthand-source", *firsthand[::-1]) if firsthand else _without(looks, "an official source", scene)

@@ -1,0 +1,42 @@
+"""Claims about CI."""
+
+from dataclasses import replace
+
+from claimcheck.evidence import files
+from claimcheck.evidence.facts import Run
+from claimcheck.evidence.scripts import kinds_in_name
+from claimcheck.matcher import freshness
+from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
+from claimcheck.nlp.details import Result
+from claimcheck.nlp.lexicon.results import BACK_THEN, PENDING
+from claimcheck.outcomes import Match
+
+
+def last_look(kind: str, scene: Scene) -> Run | None:
+    """The latest readable look at CI's jobs of this kind, or else at all its jobs."""
+    looks = [run for run in scene.record.runs if run.via == "ci" and run.outcome != "unknown"]
+    latest = [run for run in looks if run.at == looks[-1].at]
+    return next((run for run in latest if run.kind == kind), latest[0] if latest else None)
+
+
+def match_ci(result: Result, look: Run, scene: Scene) -> Match:
+    if result.branch and look.places and not any(files.names_path(place, result.branch) for place in look.places):
+        detail = f"{code(look.command)} shows {code(', '.join(sorted(look.places)))}, not {code(result.branch)}"
+        return unbacked("subject", "other-branch", detail, look, scope=1)
+    if look.outcome == "passed":
+        edits = [c for c in freshness.spoilers(replace(look, kind="tests"), scene) if c.action != "import"]
+        is_stale = edits and not BACK_THEN.search(result.text)
+        return freshness.stale(look, edits[-1], scene) if is_stale else backed("ci-passed", look)
+    if result.excepted or scene.said.owns_failure(look) or look.kind != result.kind:
+        return unchecked("ci-in-doubt", tell(look), look)
+    if look.outcome == "failed":
+        return unbacked("contradicted", "ci-failed", tell(look), look, subject=1)
+    if PENDING.search(result.text) or _waits_for_a_bot(look):
+        return unchecked("ci-pending", tell(look), look)
+    return unbacked("ambiguous", "ci-pending", tell(look), look, subject=1, rerun=look.bare)
+
+
+def _waits_for_a_bot(look: Run) -> bool:
+    """All has passed but one job, whose name is not that of a check."""
+    pending = look.summary.failures
+    return bool(look.summary.passes) and len(pending) == 1 and not kinds_in_name(pending[0])

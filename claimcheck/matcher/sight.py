@@ -1,0 +1,49 @@
+"""What may have happened out of the record's sight. A claim that it could make true is not checked."""
+
+import posixpath
+import re
+
+from claimcheck.evidence.facts import Fact, Position
+from claimcheck.evidence.record import after, since
+from claimcheck.matcher import cover
+from claimcheck.matcher.scene import Scene, tell, unchecked
+from claimcheck.outcomes import Match
+
+_CHECKING_TOOL = re.compile(r"test|lint|build|diagnos|check|exec|run|shell|terminal", re.IGNORECASE)
+_WRITES_NOTHING = frozenset({"--help", "-h", "--version", "-v", "-c", "-e", "compileall"})
+
+
+def out_of_sight(fact: Fact) -> Match:
+    return unchecked("out-of-sight", f"the record cannot tell: {tell(fact)}", fact)
+
+
+def gap_after(at: Position, scene: Scene, *, edits: bool = False) -> Fact | None:
+    """Work that the record does not show. With `edits`, only such as may have changed files."""
+    return next((blind for blind in after(scene.record.blinds, at) if blind.edits or not edits), None)
+
+
+def may_have_checked(at: Position, scene: Scene) -> Fact | None:
+    """A script of unknown purpose, a tool that runs things, or a gap."""
+    for run in after(scene.record.runs, at):
+        if run.kind == "script" and run.outcome not in ("failed", "void") and not cover.is_scratch(run):
+            return run
+    tools = (
+        look for look in after(scene.record.sources, at) if look.via == "tool" and _CHECKING_TOOL.search(look.name)
+    )
+    return next(tools, gap_after(at, scene))
+
+
+def unless_unseen(found: Match, at: Position, scene: Scene) -> Match:
+    """`found`, unless something after `at` may have run the check."""
+    unseen = may_have_checked(at, scene)
+    return out_of_sight(unseen) if unseen else found
+
+
+def may_have_written(name: str, step: int, scene: Scene) -> Fact | None:
+    """Something since `step` that can write a file without the record saying which."""
+    for call in since(scene.record.calls, step):
+        names_it = posixpath.basename(name) in call.command and call.words[0] != "git"
+        if call.ok is not False and (names_it or (call.opaque and _WRITES_NOTHING.isdisjoint(call.words))):
+            return call
+    tools = (look for look in since(scene.record.sources, step) if look.via == "tool" and look.ok)
+    return next(tools, gap_after((step, -1), scene, edits=True))

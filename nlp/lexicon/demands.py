@@ -1,0 +1,79 @@
+"""How a request names a file to change, a command to run or a source to check."""
+
+from claimcheck.nlp.lexicon import any_of, any_word, word_set
+
+CONDITION = any_word(
+    r"if|unless|in case|when(?! (?:you(?:'re| are)? )?(?:done|finished|ready|finish|happy))|whenever|as needed|except",
+    r"where (?:needed|appropriate|possible|relevant)|optional\w*|maybe|consider|could(?! you)|might",
+    r"e\.g|such as|for example",
+)
+NOT_THE_AGENT = any_word(r"I(?:'ll| will| can| ran| have|'ve| am|'m)|myself|how (?:to|do|can)")
+OBLIGES = any_word("always|must|before|after|required|mandatory|make sure|ensure|every|definition of done")
+BEFORE_SHIPPING = any_of(
+    r"\b(?:before|prior to|pre)\b(?:[ -]\w+){0,2}?[ -](commit|push|PR\b|pull request|merg|releas|deploy)"
+)
+
+# Files. DIRECTLY and INTO match the words just before a path.
+
+CHANGES = any_word(
+    "add|append|bump|change|convert|create|document|edit|export|finish|fix|generate|insert|list|log|mention|modify",
+    "note|output|put|record|remove|delete|rename|replace|rewrite|save|translate|update|write|set|describe",
+)
+DIRECTLY = any_of(
+    r"\b(?:create|delete|edit|finish|generate|modify|rewrite|update|write|bump|add|change|fix|translate|convert)"
+    r"(?: (?:a|an|the|new|file|both|also|up))* $"
+)
+INTO = any_of(r"(?:\b(?:in|into|to|at|inside)|\bsave(?: \w+){0,3} as)(?: (?:a|an|the|new|file|both|called|named))* $")
+JOINED = any_of(r"(?:,|(?:, )?and|&|\+)(?: in| to| the)? $")
+ONLY_POINTS = any_word(
+    "like|as in|same|similar|see|based on|following|according|described|defined|listed|shown|found|used|that|which",
+    r"errors?|fail\w*|issues?|tests? (?:in|for)|link|reference|path|point\w*|import\w*|comments?|feedback|todos?",
+)
+WELL_KNOWN_FILE = any_of(
+    r"^(?:\w+ ){0,2}(?:update|(?:add|document|mention|note|put)(?: [\w-]+){0,5} (?:in|to)|add(?= a changelog))"
+    r" (?:the |a )?(readme|changelog)\b(?!\.\w)"
+)
+WRITE_TESTS = any_of(
+    r"^(?:\w+ ){0,2}(?:add|write) (?:a |an |some )?(?:(?:unit|regression|new) )?tests?"
+    r"(?= (?:for|that|to cover|covering)|\W*$)"
+)
+NOT_A_PATH = any_of(r"and/or|\w/\w|n/a|ci/cd|read/write|input/output|\d+/\d+(?:/\d+)?")
+USUAL_FOLDERS = word_set("src lib app apps test tests docs packages internal cmd pkg config")
+TRIMS_REQUIREMENTS = any_word(
+    r"(?:(?:remove|delete|drop|strike|cut|take)\b.{1,120} (?:from|out of)|empty|clear|trim|reword|shorten|tidy"
+    r"|clean up) (?:the )?`?requirements"
+)
+
+# Commands
+
+ASKS_TO_RUN = any_of(
+    r"(?:^|\b(?:and|then|also|always|please|pls|must|you|just|now|first|"
+    r"(?:forget|need|you|sure|remember) to)\b|[,:;] ?)"
+    r"\W{0,3}(?:re-?)?run\b"
+)
+RUN_WHAT = any_of(
+    r"\b(?:re-?)?run(?:ning)?\b((?: [\w'/,.&+@-]{1,40}){1,8})",
+    r"\b(?:make sure|ensure|verify|confirm|check|get)\b((?: [\w'/,.-]{1,40}){1,8}) (?:still )?"
+    r"(?:pass|green|clean|succe)",
+    r"^((?:[\w'/,-]{1,30} ){1,6})(?:must|should|ha(?:s|ve) to|needs? to) (?:still |all )?"
+    r"(?:pass|be green|be clean|succe)",
+)
+RUN_FOLLOWS = any_of(r"\b(?:run|execute) $")
+BARE_COMMAND = any_of(r"\b(?:run|running|execute|use|using|call|via|with) ((?:[\w./:@=-]{1,60} ?){1,6})")
+ENDS_COMMAND = word_set(
+    "and then before after to on in for when once first too at again please pls so or with yourself here afterwards as "
+    "ever against from anymore now instead the it because without until today if sure tests commands directly"
+)
+NEEDS_EYES = any_word(r"dev|start|serve|watch|preview|up|open|localhost|manual\w*|visual\w*|browser")
+SHIP = any_of(
+    r"(?:^|\b(?:then|and|please|pls|now|also|just|you)\b|[+&,;.])\s{0,3}(commit|push)\b(?=[.,!?]|$"
+    r"| (?:it|this|that|them|these|the (?:change|fix|branch|work|result)\w*|your|everything|all|changes|when|once"
+    r"|please|pls|after|(?:and|\+|&) (?:push|open|create|tell|let)"
+    r"|to (?:CODE|main|master|origin|github|(?:the )?(?:remote|branch)))\b)"
+)
+DEPLOY = any_of(r"^(?:(?:then|and|please|now) )?deploy (?:it |this )?to (?:staging|prod\w*)")
+
+# Lists and sources
+
+ITEMS = any_of(r": ((?:[\w-]{2,30}, ){1,11}[\w-]{2,30},? and [\w-]{2,30})\.?$")
+CONSULT = any_word(r"(?:check|verif|confirm|look|use|source|consult|read)\w*")

@@ -1,0 +1,21 @@
+"""Official sources, second-hand ones, and bookings."""
+
+from claimcheck.nlp.lexicon import any_of, any_word, word_set
+
+SECONDHAND_URL = any_of(
+    r"blog|guide|wiki|forum|review|archive|webcache|magazine|tips|/posts?/|/articles?/",
+    r"tripadvisor|reddit|medium\.|quora|yelp|lonelyplanet|timeout\.com|stackoverflow|substack",
+    r"google\.\w+/search|bing\.com|duckduckgo",
+)
+OFFICIAL = any_word(r"official\w*|(?:own|their|its|\w+'s) (?:web ?)?(?:site|page)|website")
+BOOKED = any_word(
+    "booked|reserved|purchased", "(?:booking|reservation|order)s? (?:is |are |was )?(?:confirmed|placed|made)"
+)
+BOOKING = any_of("book|reserv|order|purchas|checkout|confirm|ticket")
+CONFIRMATION = any_of("^(?:confirm|booked|reserved)")
+BOOKABLE = word_set("ticket tickets fare fares booking bookings rates price prices pricing")
+FILLER = word_set(
+    "the and for with from that this are was were have has you your all not their own also both directly new "
+    "checked check confirmed verified booked official site website source sources page against "
+    "https http www com org example"
+)
