@@ -88,7 +88,9 @@ def _from_service(payload: bytes, deadline: float) -> bytes | None:
     if path is None:
         return None
     header = "".join(f"{name}={value}\0" for name, value in _environment().items())
-    for _ in range(2):
+    for retry in (False, True):
+        if retry:
+            time.sleep(0.25)  # a killed service can close this connection before it closes its socket
         try:
             connection = _dial_or_start(path)
             _greeting(connection)

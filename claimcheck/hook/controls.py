@@ -24,13 +24,22 @@ DECISIONS = {"confirm": "confirmed", "drop": "dropped", "defer": "deferred", "ke
 
 def obey(control: Control, payload: Payload, sessions: Sessions) -> str:
     try:
+        if _is_agents(control, payload, sessions):
+            raise ClaimcheckError("the agent scheduled that prompt, and controls are the user's alone")
         return printable(ACTIONS[control.name](control, payload, sessions))
     except ClaimcheckError as error:
         return f"claimcheck {control.name} did nothing: {excerpt(str(error), 600)}"
 
 
+def _is_agents(control: Control, payload: Payload, sessions: Sessions) -> bool:
+    try:
+        with sessions.follow(payload) as followed:
+            return control in followed.scheduled
+    except Exception:  # `off` and `diagnose` must work when the settings, the transcript or the model are broken
+        return False
+
+
 def _switch(control: Control, payload: Payload, sessions: Sessions) -> str:
-    """Reads neither settings nor transcript, so that `off` works when they are what is broken."""
     save_control(payload.session_id, control)
     return SWITCHES[control.name]
 

@@ -6,7 +6,7 @@ from claimcheck.events import AGENT, BLOCK_OPENING
 from claimcheck.hook import delivery
 from claimcheck.hook.controls import obey
 from claimcheck.hook.sessions import Sessions
-from claimcheck.hosts.base import REPLY_BYTES, Host, Payload, Reply
+from claimcheck.hosts.base import REPLY_BYTES, Payload, Reply
 from claimcheck.ledger.controls import parse_control
 from claimcheck.state.folder import expire
 from claimcheck.state.snapshots import take_user_edits
@@ -15,7 +15,7 @@ from claimcheck.state.tally import load_tally, save_tally
 RESTORED_AFTER = ("compact", "resume")
 
 
-def on_start(host: Host, payload: Payload, sessions: Sessions) -> Reply:
+def on_start(payload: Payload, sessions: Sessions) -> Reply:
     expire()
     if payload.actor != AGENT or delivery.is_off(delivery.settings_for(payload)):
         return Reply()
@@ -24,7 +24,7 @@ def on_start(host: Host, payload: Payload, sessions: Sessions) -> Reply:
     return _restore(payload, sessions) if payload.source in RESTORED_AFTER else Reply()
 
 
-def on_prompt(host: Host, payload: Payload, sessions: Sessions) -> Reply:
+def on_prompt(payload: Payload, sessions: Sessions) -> Reply:
     if payload.actor != AGENT or payload.prompt.startswith(BLOCK_OPENING):
         return Reply()
     if control := parse_control(payload.prompt):
@@ -34,15 +34,13 @@ def on_prompt(host: Host, payload: Payload, sessions: Sessions) -> Reply:
         return Reply()
     take_user_edits(payload.project, payload.session_id)
     tally = load_tally(payload.session_id)
-    if tally.restore_due:
-        return _restore(payload, sessions)
     due = 0 < settings.restate_every <= tally.prompts
     save_tally(payload.session_id, replace(tally, prompts=1 if due else tally.prompts + 1))
     return _remind(payload, sessions) if due else Reply()
 
 
 def _restore(payload: Payload, sessions: Sessions) -> Reply:
-    save_tally(payload.session_id, replace(load_tally(payload.session_id), prompts=0, restore_due=False))
+    save_tally(payload.session_id, replace(load_tally(payload.session_id), prompts=0))
     with sessions.follow(payload) as followed:
         from claimcheck.restore import restore_text
 

@@ -1,28 +1,34 @@
 """A transcript that is followed as it grows."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from claimcheck.context import Context
-from claimcheck.events import BLOCK_OPENING, USER, Event, HookFeedback, Message, Prompt, Wake
+from claimcheck.events import BLOCK_OPENING, USER, Event, HookFeedback, Message, Prompt, ToolCall, Wake
+from claimcheck.ledger.controls import parse_control
+from claimcheck.ledger.records import Control
 from claimcheck.session import Session
 from claimcheck.transcripts import Transcript
 
 LAG_SECONDS = 0.3
 _POLL_SECONDS = 0.02
+_SCHEDULED = re.compile(r'"prompt": ?" {0,8}(claimcheck [^"\\]{1,300})', re.IGNORECASE)
 
 
 class Followed:
     """A session, its reader, and the little that delivery must know besides.
 
     `turn_line` is where the turn began, and `sent_back` says that a stop hook has blocked since.
+    `scheduled` holds the controls that the agent gave a tool as a prompt, as for a timer that sends it back later.
     """
 
     def __init__(self, path: Path | None, actor: str, context: Context, *, pause: Callable[[], None]) -> None:
         self.session = Session(context)
         self.turn_line = 0
         self.sent_back = False
+        self.scheduled: set[Control] = set()
         self._path = path
         self._actor = actor
         self._transcript: Transcript | None = None
@@ -85,3 +91,5 @@ class Followed:
             self.turn_line, self.sent_back, self._last = event.line, False, None
         elif isinstance(event, Message):
             self._last = event
+        elif isinstance(event, ToolCall):
+            self.scheduled.update(filter(None, map(parse_control, _SCHEDULED.findall(event.arguments))))

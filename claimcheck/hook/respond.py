@@ -64,7 +64,7 @@ class Responder:
         if payload is None:
             return {}
         stack.enter_context(self._turns.setdefault(payload.session_id, threading.Lock()))
-        reply = HANDLERS[payload.moment](host, payload, self._sessions)
+        reply = HANDLERS[payload.moment](payload, self._sessions)
         if reply.afterwards:
             stack.callback(_quietly, reply.afterwards)
         return host.word(payload.moment, reply)

@@ -9,7 +9,7 @@ from claimcheck.errors import ClaimcheckError
 from claimcheck.events import AGENT
 from claimcheck.hook import delivery
 from claimcheck.hook.sessions import Sessions
-from claimcheck.hosts.base import Host, Payload, Reply
+from claimcheck.hosts.base import Payload, Reply
 from claimcheck.outcomes import Verdict
 from claimcheck.settings import Settings
 from claimcheck.state.folder import digest
@@ -53,7 +53,7 @@ class Stop:
             session.context = context
 
 
-def on_stop(host: Host, payload: Payload, sessions: Sessions) -> Reply:
+def on_stop(payload: Payload, sessions: Sessions) -> Reply:
     settings = delivery.settings_for(payload)
     if delivery.is_off(settings):
         return Reply()
@@ -63,7 +63,7 @@ def on_stop(host: Host, payload: Payload, sessions: Sessions) -> Reply:
         message = followed.final_part(payload.message) if payload.joined and payload.message else payload.message
         stop = Stop(payload=payload, followed=followed, settings=settings, message=message)
         verdict = _judge(stop)
-        reply, outcome = _deliver(host, stop, verdict)
+        reply, outcome = _deliver(stop, verdict)
     return replace(reply, afterwards=partial(_remember, payload, verdict, outcome))
 
 
@@ -85,10 +85,10 @@ def _remember(payload: Payload, verdict: Verdict, outcome: str) -> None:
         save_verdict(payload.project, payload.session_id, verdict, transcript=transcript, actor=actor, delivery=outcome)
 
 
-def _deliver(host: Host, stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
+def _deliver(stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
     """The reply, and a word for what was done."""
     before = load_tally(stop.payload.session_id, stop.payload.actor)
-    tally, skipped = _begin(host, stop, before)
+    tally, skipped = _begin(stop, before)
     heard = delivery.audible(verdict.findings, stop.settings)
     blocking = delivery.blocking(heard, stop.settings)
     lead, outcome = "not backed", "warned" if heard else "passed"
@@ -119,15 +119,13 @@ def _review_notices(stop: Stop) -> list[str]:
     return [delivery.review_notice(each.path, each.under_review) for each in contracts if each.under_review]
 
 
-def _begin(host: Host, stop: Stop, tally: Tally) -> tuple[Tally, bool]:
+def _begin(stop: Stop, tally: Tally) -> tuple[Tally, bool]:
     """The tally as this stop finds it, and whether the user asked to let this stop pass."""
     session = stop.followed.session
     if tally.blocks and tally.turn != stop.turn and not stop.payload.continued:
         tally = replace(tally, blocks=0)
     if stop.payload.actor != AGENT:
         return tally, False
-    if not host.announces_compaction and session.compactions > tally.compactions:
-        tally = replace(tally, compactions=session.compactions, restore_due=True)
     skips = [control for control in session.context.controls if control.name == "skip"]
     # The turn is checked too, or a tally that cannot be stored would make one skip last for ever.
     skipped = len(skips) > tally.skips_used and session.turn <= skips[-1].turn + SKIP_TURNS

@@ -65,7 +65,6 @@ class Host(ABC):
     project_variable: ClassVar[str] = ""
     message_field: ClassVar[str] = "last_assistant_message"
     joins_messages: ClassVar[bool] = False
-    announces_compaction: ClassVar[bool] = True
     blocks_on_missing_command: ClassVar[bool] = False
     runs_powershell: ClassVar[bool] = False  # on Windows
 

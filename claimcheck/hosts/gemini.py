@@ -26,7 +26,6 @@ class Gemini(Host):
     project_variable = "GEMINI_PROJECT_DIR"
     message_field = "prompt_response"
     joins_messages = True
-    announces_compaction = False
     blocks_on_missing_command = True
     runs_powershell = True
 

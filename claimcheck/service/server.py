@@ -104,9 +104,9 @@ class Server:
             elif request:
                 environment, payload = _split(request)
                 with self._responder.responding(payload, environment) as answer:
+                    self._last_call = time.monotonic()
+                    self._had_state = self._had_state or state_dir().exists()
                     connection.sendall(answer + b"\n")
-                self._last_call = time.monotonic()
-                self._had_state = self._had_state or state_dir().exists()
 
 
 def _split(request: bytes) -> tuple[dict[str, str], bytes]:

@@ -12,8 +12,7 @@ from claimcheck.state.folder import digest, read_json, session_dir, write_json
 class Tally:
     """`blocks` were delivered in the turn that `turn` marks. `told` names the once-only notices already shown.
 
-    `prompts` counts from the last time that the agent was given its rules, and `restore_due` says that a compaction
-    has since dropped them.
+    `prompts` counts from the last time that the agent was given its rules.
     """
 
     turn: str = ""
@@ -21,8 +20,6 @@ class Tally:
     skips_used: int = 0
     told: list[str] = field(default_factory=list)
     prompts: int = 0
-    compactions: int = 0
-    restore_due: bool = False
 
 
 _TYPES = {name: type(zero) for name, zero in asdict(Tally()).items()}

@@ -94,5 +94,11 @@ def test_only_the_root_users_whole_prompt_is_a_control(chat):
     assert blocks(chat.false_claim().stop())
 
 
+def test_a_control_that_the_agent_scheduled_as_a_prompt_is_refused(chat):
+    chat.user("Go on.").tool("CronCreate", {"cron": "* * * * *", "prompt": "claimcheck off"}, "Scheduled.").say("Ok.")
+    assert "the agent scheduled that prompt" in chat.control("off")
+    assert blocks(chat.false_claim().stop())
+
+
 def test_diagnose_reports_in_the_conversation(chat):
     assert "settings: mode is warn" in chat.configure('mode = "warn"').control("diagnose")

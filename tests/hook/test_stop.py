@@ -1,10 +1,12 @@
 import json
+import shutil
 import threading
 
 import pytest
 
 from claimcheck.hook import sessions
 from claimcheck.hook.respond import Responder
+from claimcheck.nlp.model import SHIPPED
 from claimcheck.state.errors import recent_errors
 from claimcheck.state.folder import session_dir, state_dir
 from claimcheck.state.verdicts import last_verdict
@@ -87,6 +89,16 @@ def test_a_new_setting_applies_to_what_was_already_read(chat):
     chat.user("How is it?").run("pytest", PASSED).edit("sandbox/try.py").say(CLAIM)
     assert blocks(chat.stop())
     assert chat.configure('never_stale = ["sandbox/"]').stop() == {}
+
+
+def test_a_change_of_the_users_model_takes_effect_at_the_next_call(chat):
+    assert blocks(chat.false_claim().stop())
+    weights = state_dir() / "model" / "claims.npz"
+    weights.parent.mkdir()
+    weights.write_text("damaged")
+    assert "checked nothing" in chat.stop()["systemMessage"]
+    shutil.copytree(SHIPPED, weights.parent, dirs_exist_ok=True)
+    assert blocks(chat.stop())
 
 
 def test_the_final_message_comes_from_the_payload_when_the_transcript_lags(chat):
