@@ -77,14 +77,15 @@ def _judge(model: Model, clause: Clause, reading: Reading, acts: list[float], do
     claimed = {kind: succeeded for kind, (_, succeeded, _) in outcomes.items() if succeeded > 0.5}
     if claimed and act != "result":
         act, probability = "result", max(claimed.values())
-    return _sentence(clause, act, probability, list(claimed))
+    taught = act == "result" and not model.tasks[TASK].jargon.isdisjoint(reading.words)
+    return _sentence(clause, act, probability, list(claimed), taught=taught)
 
 
 def _quotation(clause: Clause) -> Sentence:
     return _sentence(clause, "quotation", 1.0, ())
 
 
-def _sentence(clause: Clause, act: Act, probability: float, kinds: Sequence[str]) -> Sentence:
+def _sentence(clause: Clause, act: Act, probability: float, kinds: Sequence[str], *, taught: bool = False) -> Sentence:
     return Sentence(
         text=clause.text,
         act=act,
@@ -92,4 +93,5 @@ def _sentence(clause: Clause, act: Act, probability: float, kinds: Sequence[str]
         kinds=tuple(kinds),
         whole=clause.whole,
         heading=clause.heading,
+        taught=taught,
     )

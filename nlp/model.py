@@ -82,10 +82,11 @@ def _ones(count: int, damped: bool) -> Floats:
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class Weights:
-    """The heads of one task, and what was measured when they were trained."""
+    """The heads of one task, what was measured when they were trained, and the words that a user taught them."""
 
     heads: Mapping[str, Head]
     figures: Mapping[str, float]
+    jargon: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -120,7 +121,7 @@ def save_task(folder: Path, task: str, weights: Weights) -> None:
             arrays[f"{name}.damped"] = np.array(True)
     packed = io.BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **arrays)
-    about = {"format": FORMAT, "figures": dict(weights.figures)}
+    about = {"format": FORMAT, "figures": dict(weights.figures), "jargon": sorted(weights.jargon)}
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         _replace(folder / f"{task}.json", f"{json.dumps(about, indent=2)}\n".encode())
@@ -155,7 +156,7 @@ def _read_task(path: Path) -> Weights:
             raise ClaimcheckError(f"{path} has model format {about['format']}, not {FORMAT}: {cure}")
         with np.load(io.BytesIO(path.read_bytes()), allow_pickle=False) as arrays:
             heads = {name: _read_head(arrays, name) for name in {key.partition(".")[0] for key in arrays}}
-        return Weights(heads=heads, figures=about["figures"])
+        return Weights(heads=heads, figures=about["figures"], jargon=frozenset(about.get("jargon", ())))
     except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise ClaimcheckError(f"{path} is damaged ({type(error).__name__}): {cure}") from error
 

@@ -18,6 +18,7 @@ class Sentence:
 
     `kinds` is what succeeded in a result, and what failed or did not run in a negation.
     `whole` is the sentence that the clause is part of, and `heading` the heading, lead-in or table header above it.
+    `taught` marks a result in a team's own jargon, which no fixed list of words can be expected to know.
     """
 
     text: str
@@ -26,6 +27,7 @@ class Sentence:
     kinds: tuple[str, ...] = ()
     whole: str = ""
     heading: str = ""
+    taught: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

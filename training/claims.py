@@ -1,10 +1,12 @@
 """Train the four heads that read an agent's message: act, kind, stance and done."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from claimcheck.nlp.claims import ACTS_WITH_STANCE, TASK
+from claimcheck.nlp.cues import CLASS_OF
 from claimcheck.nlp.features import act_features
 from claimcheck.nlp.kind_features import OUTCOMES, kind_features, may_have_kinds
 from claimcheck.nlp.message_features import done_features
@@ -17,6 +19,7 @@ from claimcheck.training.task import Guess, Progress, Trained
 
 _YES_NO = ("no", "yes")
 _OUTCOME_OF = {"result": "succeeded", "negation": "failed"}
+_RARE = 10
 _SENTENCE_AS_MESSAGE = 0.2
 Corpus = Mapping[Example, Sequence[Labelled]]
 
@@ -59,12 +62,26 @@ def train(examples: Sequence[Example], progress: Progress) -> Trained:
         "stance_f1": _f1(stance, stance_rows),
         "done_f1": _f1(done, done_rows, messages_only=True),
     }
-    return Trained({"act": act.head, "kind": kind.head, "stance": stance.head, "done": done.head}, guesses, figures)
+    heads = {"act": act.head, "kind": kind.head, "stance": stance.head, "done": done.head}
+    return Trained(heads, guesses, figures, _jargon(corpus))
 
 
 def guess(model: Model, example: Example) -> Guess:
     rows = [act_features(item.clause, item.reading) for item in label_clauses(example)]
     return model.head(TASK).predict(rows)[0] if rows else ("quotation", 1.0)
+
+
+def _jargon(corpus: Corpus) -> frozenset[str]:
+    """The words of a user's results that are no cue, and that the shipped examples hardly know."""
+    shipped: Counter[str] = Counter()
+    own: set[str] = set()
+    for example, found in corpus.items():
+        for item in found:
+            if example.voice:
+                shipped.update(item.reading.words)
+            elif item.label and item.label.act == "result":
+                own.update(item.reading.words)
+    return frozenset(word for word in own if shipped[word] < _RARE and word not in CLASS_OF)
 
 
 def _kind_rows(corpus: Corpus, shares: Mapping[Example, Floats], done: Sequence[float]) -> Iterator[Row]:

@@ -14,7 +14,7 @@ from claimcheck.nlp.model import Features, Floats, Head, damping, softmax
 from claimcheck.training.examples import Example
 
 FOLDS = 4
-OWN_WEIGHT = 6.0  # ten examples from a user must be heard among thousands of ours
+OWN_WEIGHT = 12.0  # ten examples from a user must be heard among thousands of ours
 _TEMPERATURES = np.geomspace(0.4, 3, 60).tolist()
 _NEVER = -30.0  # the score of a label that no example has
 _NEGLIGIBLE = 0.004

@@ -43,7 +43,8 @@ def retrain(task: Task, own: Sequence[Example], current: Model, *, jobs: int, pr
         "calibration_error": calibration_error(held_out),
         **trained.figures,
     }
-    weights = Weights(heads=trained.heads, figures={name: round(value, 4) for name, value in figures.items()})
+    figures = {name: round(value, 4) for name, value in figures.items()}
+    weights = Weights(heads=trained.heads, figures=figures, jargon=trained.jargon)
     before = dict(current.tasks[task.name].figures) if task.name in current.tasks else {}
     after = dict(weights.figures)
     if own and before:

@@ -18,6 +18,7 @@ class Trained:
     heads: Mapping[str, Head]
     held_out: Mapping[Example, Guess]
     figures: Mapping[str, float]
+    jargon: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

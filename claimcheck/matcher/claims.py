@@ -62,6 +62,8 @@ def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> 
 
     Reviews and answers talk of tests that they never ran, so with no run, and above all no edit, the bar is higher.
     """
+    if sentence.taught:
+        return sentence.probability >= _SURE
     if match.reason != "missing":
         return result.explicit and sentence.probability >= _SURE
     cue = KIND_CUES.get(result.kind)
