@@ -56,16 +56,16 @@ def gate(
 
 
 def judge_turns(
-    events: Iterable[Event], context: Context | None = None, *, session: Session | None = None
+    events: Iterable[Event], context: Context | None = None, *, session: Session | None = None, due_only: bool = False
 ) -> Iterator[Verdict]:
     """The verdict on each turn that ends in a message. Pass a `session` to look at its state between verdicts."""
     session = session or Session(context)
     for event in events:
         if session.tasks[AGENT].final and (starts_turn(event) or isinstance(event, Rewind)):
-            yield gate(session)
+            yield gate(session, due_only=due_only)
         session.add(event)
     if session.tasks[AGENT].final:
-        yield gate(session)
+        yield gate(session, due_only=due_only)
 
 
 def match(text: str, source: Source, *, context: Context | None = None) -> Match:

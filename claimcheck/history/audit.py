@@ -104,7 +104,7 @@ def _project(opening: Opening, job: Job) -> Path:
 
 def _turns(events: Iterator[Event], session: Session, *, timelines: bool) -> Iterator[Turn]:
     timeline = Timeline(session) if timelines else None
-    for verdict in judge_turns(timeline.watch(events) if timeline else events, session=session):
+    for verdict in judge_turns(timeline.watch(events) if timeline else events, session=session, due_only=True):
         claims, time = audited_claims(verdict), _moment(verdict.time)
         yield Turn(
             number=verdict.turn,

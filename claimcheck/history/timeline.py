@@ -57,13 +57,18 @@ class Timeline:
         return (*(step for _, step in sorted(placed, key=lambda pair: pair[0])), *earlier)
 
     def _requirements(self, verdict: Verdict) -> Iterator[Step]:
-        """Those that are new or whose status changed. A file's rule is shown only once the record bears on it."""
-        for item in verdict.requirements:
-            unremarkable = "" if item.source in ("prompt", "plan") else "not_checked"
-            if self._statuses.get((item.id, item.text), unremarkable) != item.status:
-                self._statuses[item.id, item.text] = item.status
-                text = excerpt(f"{item.id}: {item.text}", TEXT_WIDTH)
-                yield Step(kind="requirement", text=text, line=item.line, status=item.status)
+        """Those that the user has just made, and any whose status changed. One has a status once it falls due."""
+        due = {item.id: item.status for item in verdict.requirements if item.due}
+        for requirement in self._session.requirements():
+            status = due.get(requirement.id, "") if requirement.active else requirement.state
+            key = requirement.id, requirement.text
+            is_said = requirement.source in ("prompt", "plan")
+            if not is_said and status not in ("met", "open", "violated"):
+                continue  # a rules file is long, and most of it cannot be checked
+            if key not in self._statuses or status not in ("", self._statuses[key]):
+                self._statuses[key] = status
+                text = excerpt(f"{requirement.id}: {requirement.text}", TEXT_WIDTH)
+                yield Step(kind="requirement", text=text, line=requirement.line if is_said else 0, status=status)
 
     def _facts(self, cited: Iterable[Evidence]) -> Iterator[tuple[int, Step]]:
         record, places = self._session.record, {(evidence.actor, evidence.line) for evidence in cited}

@@ -10,7 +10,7 @@ function timelineRow(id, classes, line, kind, ...content) {
 }
 
 function stepRow(session, step, citing = []) {
-  const status = step.kind === "requirement" && badge(step.status, step.status);
+  const status = step.kind === "requirement" && step.status && badge(step.status, step.status);
   const text = html("span", { class: "said" }, prose(step.text));
   const actor = inSubagent(step) && quiet(` in the file of ${step.actor.replace(":", " ")}`);
   const back = (claim) => sessionLink(session, `-claim-${claim.index}`, `↓ claim in turn ${claim.turn.number}`);
