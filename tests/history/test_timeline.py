@@ -53,7 +53,11 @@ def test_all_evidence_in_the_recordings_is_on_a_timeline():
 
 def test_a_requirement_is_shown_again_only_when_its_status_changes(tmp_path):
     broken = user("Fix the rate."), edit("tax.py"), say("Done.")
-    [audit] = audits(session(tmp_path / "a.jsonl", user("Never edit `tax.py`."), say("Noted."), *broken, *broken))
+    [audit] = audits(
+        session(
+            tmp_path / "a.jsonl", user("Never edit `tax.py`."), say("Which file should I start with?"), *broken, *broken
+        )
+    )
     shown = [
         [step.status for step in turn.steps if "Never edit" in step.text and step.kind != "prompt"]
         for turn in audit.turns
