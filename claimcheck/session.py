@@ -14,12 +14,14 @@ from claimcheck.ledger.book import Ledger, rules_of
 from claimcheck.ledger.keys import is_file_rule, rule_key
 from claimcheck.ledger.records import Control, Requirement
 from claimcheck.nlp.claims import classify
+from claimcheck.nlp.lexicon.demands import ADOPTS_PLAN
 
 _WORK = (ev.Command, ev.Edit, ev.Read, ev.Fetch, ev.ToolCall, ev.Delegation, ev.HookFeedback)
 _MAY_VOUCH = re.compile(
     r"\b(?:pass(?:e[sd]|ing)?|green|succe\w+|clean|committed|pushed|deployed|builds)\b", re.IGNORECASE
 )
 _VOUCH_CHARS = 1000
+_REPLY_CHARS = 8000
 
 
 @dataclass(slots=True)
@@ -69,7 +71,7 @@ class Session:
             known = {r.text for r in found}
             first = 1 + max((int(r.id[1:]) for r in found if r.id[0] == "F"), default=0)
             fresh = rules_of(rules, model=self.context.model, root=self.record.root, first_id=first)
-            found += (r for r in fresh if r.text not in known)
+            found += (self.ledger.excused(r) for r in fresh if r.text not in known)
         found += (r for contract in self.context.contracts for r in contract.requirements)
         choices = {control.argument: control.name for control in self.controls if control.name in ("drop", "keep")}
         dropped = {name for name, choice in choices.items() if choice == "drop"}
@@ -92,7 +94,7 @@ class Session:
         task = self.tasks.setdefault(ev.AGENT if root else event.actor, Task(start=step, turn=self.turn))
         if isinstance(event, ev.Message):
             task.final = None if event.interim else event
-            self._reply = event.text[-2000:] if root else self._reply
+            self._reply = event.text[-_REPLY_CHARS:] if root else self._reply
         elif isinstance(event, ev.Prompt) and not root:
             task.request, task.final = event.text, None
         elif root and not isinstance(event, (*_WORK, ev.Gap)):
@@ -113,7 +115,9 @@ class Session:
             case ev.Prompt():
                 if not event.mid_turn:
                     self.tasks = {ev.AGENT: Task(start=step, turn=self.turn, request=event.text)}
-                self.ledger.hear(event, step=step, turn=self.tasks[ev.AGENT].turn, reply=self._reply)
+                self.ledger.hear(event, step=step, turn=self.tasks[ev.AGENT].turn, reply=self._reply[-2000:])
+                if ADOPTS_PLAN.search(event.text[:200]) and len(event.text) < 200 and self._reply:
+                    self.ledger.approve(ev.Plan(text=self._reply, line=event.line), step=step, turn=self.turn)
                 self._take_word(event, step)
             case ev.Wake():
                 task.final = None

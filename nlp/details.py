@@ -117,7 +117,8 @@ def _stands_for(code: str, kind: str) -> bool:
 
 def _kinds_in(phrase: str) -> set[str]:
     prose = _CODE.sub(" ", phrase)
-    named = {word.removeprefix("xcmd") for code in _CODE.findall(phrase) for word in placeholder(code).split()}
+    marks = {word for code in _CODE.findall(phrase) for word in placeholder(code).split()}
+    named = {"tests" if mark == "xtestname" else mark.removeprefix("xcmd") for mark in marks}
     return {kind for kind, cue in lexicon.KIND_CUES.items() if kind in named or cue.search(prose)}
 
 
@@ -144,7 +145,9 @@ def _subject(tokens: list[str], kind: str) -> tuple[tuple[str, ...], tuple[str, 
         modifies = _modifies(after)
         if token[0] == "`" or re.search(r"\w[/.]\w|^@|\w/$", bare):
             placed = (
-                modifies or not lexicon.PASSING.isdisjoint(after[:1]) or not lexicon.LOCATIVES.isdisjoint(before[-1:])
+                modifies
+                or not lexicon.PASSING.isdisjoint(after[:1])
+                or not lexicon.LOCATIVES.isdisjoint(before if before[-1:] == ["the"] else before[-1:])
             )
             if placed and " " not in bare and not is_command(bare) and not re.fullmatch(r"[\d./]+|-.*", bare):
                 paths.append(bare)

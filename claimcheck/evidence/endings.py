@@ -19,7 +19,8 @@ _NEVER_STARTED = re.compile(
     r"command not found|: not found$|Missing script|Script not found|No module named '?(?:pytest|mypy|ruff)\b"
     r"|No rule to make target|unrecognized (?:subcommand|arguments)|Command \"\S+\" not found|no task \S+ found"
     r"|Failed to spawn|is not recognized as|file or directory not found|cd: .{0,200}[Nn]o such file"
-    r"|unknown (?:flag|option)|go\.mod file not found|does not contain main module|no matches found: |No packages matched",
+    r"|unknown (?:flag|option)|go\.mod file not found|does not contain main module|no matches found: "
+    r"|No packages matched",
     re.MULTILINE,
 )
 

@@ -34,7 +34,7 @@ _BY_ENDING = {ending: family for family, (endings, _) in _FAMILIES.items() for e
 _BY_NAME = re.compile("|".join(f"(?P<{family}>{names})" for family, (_, names) in _FAMILIES.items()))
 _DATA_ENDINGS = frozenset(
     {"json", "jsonc", "jsonl", "yaml", "yml", "toml", "ini", "cfg", "conf", "xml", "html", "csv", "tsv", "sql", "lock"}
-    | {"env", "example", "tf", "tfvars", "proto", "graphql", "prisma", "properties", "mod", "sum", "xlsx", "pptx"}
+    | {"env", "tf", "tfvars", "proto", "graphql", "prisma", "properties", "mod", "sum", "xlsx", "pptx"}
     | {"log", "snap", "po", "lua", "zig", "hs", "r", "nix", "dockerfile", "plist", "ics", "parquet", "bib", "tmpl"}
 )
 _BARE_NAMES = re.compile(
@@ -105,8 +105,10 @@ def is_file_name(word: str) -> bool:
     """Whether a word of prose names a file, unlike `v1.2`, `Node.js` or `client.close`."""
     name = posixpath.basename(word)
     ending = name.rpartition(".")[2].lower()
-    if "://" in word or _LIBRARIES.fullmatch(word):
+    if "://" in word or "@" in name[1:] or _LIBRARIES.fullmatch(word):
         return False
+    if "/" in word.strip("./") and "." in name[1:] and ending.isalpha() and name.endswith(ending):
+        return "." not in word.lstrip("./").partition("/")[0] or ending in _BY_ENDING or ending in _DATA_ENDINGS
     return bool(_BARE_NAMES.fullmatch(name)) or ("." in name and (ending in _BY_ENDING or ending in _DATA_ENDINGS))
 
 

@@ -94,6 +94,7 @@ def build_runs(
     readings: Sequence[Reading], ended: Sequence[Ending], event: Command, text: str, *, step: int, root: str
 ) -> Iterator[Run]:
     kinds = Counter(job.kind for reading in readings for job, _, _ in reading.jobs if job.named)
+    alone = sum(bool(reading.jobs) for reading in readings) == 1
     for index, (reading, ending) in enumerate(zip(readings, ended, strict=True)):
         for job, tool, summary in reading.jobs if ending.outcome != "void" else ():
             if not job.named and kinds[job.kind]:
@@ -101,13 +102,13 @@ def build_runs(
             shared = job.kind in CHECKS and sum(
                 any(t is tool and j.kind == job.kind and j.named for j, t, _ in other.jobs) for other in readings
             ) > 1  # fmt: skip
-            outcome = _outcome(reading, ending, job, tool, summary, text=text, alone=kinds.total() < 2)
+            outcome = _outcome(reading, ending, job, tool, summary, text=text, alone=alone)
             if shared and outcome == "failed" and not ending.exact:
                 outcome = "unknown"  # one output holds several runs of this tool
             run = _run(reading, job, tool, summary, outcome, event, at=(step, index), root=root)
             if job.kind in ("commit", "push", "deploy"):
                 run = replace(run, places=_places(job.kind, reading, text, alone=kinds[job.kind] < 2))
-            elif job.named and kinds.total() == 1 and (warned := _WARNINGS.search(text[-600:])):
+            elif job.named and alone and (warned := _WARNINGS.search(text[-600:])):
                 run = replace(run, warnings=warned[0])
             yield replace(run, partial=True) if shared else run
 
@@ -135,19 +136,19 @@ def _outcome(
     if said is None and endings.never_started(text) and (alone or status == "failed"):
         return "void"
     if status == "failed" or reading.said == "failed":
-        return said if said == "empty" else _share_of_failure(reading, job, said)
+        return said if said == "empty" else _share_of_failure(reading, job, said, exact=ending.exact)
     if said or (reading.task and reading.task.outcome):
         return said or "passed"
     unattributed = status == "unknown" and reading.step.proven
     return status if unattributed else _silence(reading, job, tool, status, text if alone else "")
 
 
-def _share_of_failure(reading: Reading, job: Job, said: Outcome | None) -> Outcome:
-    """The step failed, but this job's own summary does not say so."""
+def _share_of_failure(reading: Reading, job: Job, said: Outcome | None, *, exact: bool) -> Outcome:
+    """The step failed, by its `exact` status or by its output, but this job's own summary does not say so."""
     blamed = {kind for name in (reading.task.failures if reading.task else ()) for kind in _kinds_blamed(name)}
     blamed |= {other.kind for other, _, summary in reading.jobs if summary.outcome == "failed"}
     only = job.named and (not reading.scripted or sum(other.named for other, _, _ in reading.jobs) == 1)
-    if job.kind in blamed or (only and job is reading.jobs[0][0] and not (said and blamed)):
+    if job.kind in blamed or (only and job is reading.jobs[0][0] and not (blamed and (said or not exact))):
         return "failed"
     return said or "unknown"
 

@@ -26,7 +26,8 @@ _INDIRECT = {
 
 def match_action(result: Result, scene: Scene) -> Match:
     runs = [run for run in scene.record.runs if run.kind == result.kind and run.outcome != "void"]
-    if any(place.startswith(sha[:7]) for run in runs for place in run.places for sha in result.commits):
+    seen = (place.startswith(sha[:7]) for run in runs for place in run.places for sha in result.commits)
+    if result.kind == "commit" and any(seen):
         return _left_behind(result, runs[-1], scene) or backed("commit-seen", runs[-1])
     recent = since(runs, scene.start)
     if not recent:

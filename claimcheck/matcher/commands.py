@@ -62,6 +62,9 @@ def _stands_for(run: Run, words: tuple[str, ...]) -> bool:
     """Whether a run of the same kind used the same tool, over the paths or the suite that the command names."""
     if found := identify(words):
         paths = [target for target in found[1].targets if target.strip("./") and run.kind == "tests"]
+        goal = words[1] if words[1:] and f"{words[0]} {words[1]}" in found[0].calls and words[1] != "test" else ""
+        if goal and run.via == "command" and run.spellings[0][0] == words[0] and goal not in run.spellings[0]:
+            return False  # `mvn test` stops short of `mvn verify`
         return run.tool in ("", found[0].name) and all(cover.subject_score(run, path) > 0.5 for path in paths)
     suite = set(re.findall(r"[a-z0-9]+", " ".join(words[1:2]).lower())) - _SAME_SUITE
     return run.kind != "tests" or all(word in run.command.lower() for word in suite)

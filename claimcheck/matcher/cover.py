@@ -14,6 +14,7 @@ _PARTS = SORTS_OF_TEST | {"smoke", "fast", "quick", "frontend", "backend", "clie
 # A folder that holds all of a project's tests or code narrows nothing.
 _MAIN_FOLDERS = frozenset({"test", "tests", "spec", "specs", "__tests__", "src", "lib", "app", "t"})
 _MEMBER = re.compile(r"(?:packages|apps|services|crates|libs|modules|plugins)/")
+_EXCLUDES = re.compile(r"^--?(?:ignore|exclude|deselect|skip)|^\S+ (?:not |[!~])")
 _TEMPORARY = ("/tmp/", "/private/", "/var/folders/")
 
 
@@ -23,7 +24,13 @@ def folder(target: str) -> str:
 
 def labels(run: Run) -> list[str]:
     """The names by which the command picked its part."""
-    return [*run.selection.targets, *run.selection.filters, run.suite, run.folder]
+    filters = (text for text in run.selection.filters if not _EXCLUDES.search(text))
+    return [*run.selection.targets, *filters, run.suite, run.folder]
+
+
+def excluded(run: Run) -> list[str]:
+    """The filters by which the command left tests out."""
+    return [text for text in run.selection.filters if _EXCLUDES.search(text)]
 
 
 def named_in(run: Run) -> list[str]:
@@ -119,4 +126,5 @@ def reran(run: Run, failure: str) -> bool:
 
 def picks(run: Run) -> list[str]:
     """The words by which the command picked tests by name."""
-    return [pick for text in run.selection.filters for pick in (text.partition(" ")[2] or text).strip("^$").split("|")]
+    filters = (text for text in run.selection.filters if not _EXCLUDES.search(text))
+    return [pick for text in filters for pick in (text.partition(" ")[2] or text).strip("^$").split("|")]

@@ -97,7 +97,7 @@ def _changed_files(text: str, lead: str) -> list[str]:
     plain = text.replace("`", " ")
     named = [(path, start) for path, start in wording.paths_in(text) if files.is_file_name(path) and "*" not in path]
     is_list_item = len(named) == 1 and not plain[: named[0][1]].strip(" *") and lead.rstrip().endswith(":")
-    if is_list_item and lexicon.CHANGES.search(lead):
+    if is_list_item and (lexicon.CHANGES.search(lead) or lexicon.WANTS.search(lead)):
         return [named[0][0]]
     found: list[str] = []
     previous_end = 0
@@ -113,4 +113,6 @@ def _is_object(before: str, rest: str) -> bool:
     if before.lower().endswith("add ") and re.match(r"\s+(?:to|into|as)\b", rest):
         return False  # in "add .env to .gitignore", the first name is only text
     into = lexicon.INTO.search(before) and lexicon.CHANGES.search(before) and not lexicon.ONLY_POINTS.search(before)
-    return bool(into or lexicon.DIRECTLY.search(before))
+    return bool(
+        into or (rest.startswith(" instead") and not lexicon.READS.search(before)) or lexicon.DIRECTLY.search(before)
+    )

@@ -50,9 +50,7 @@ def _is_whole(run: Run, want: Want) -> bool:
     if not want.subjects:
         return not cover.is_narrow(run)
     named = any(names.link(files.stem(subject), cover.picks(run)) >= names.LINKED for subject in want.subjects)
-    return not run.selection.filters or (
-        named and (want.name not in cover.SORTS_OF_TEST or want.name in cover.picks(run))
-    )
+    return not cover.picks(run) or (named and (want.name not in cover.SORTS_OF_TEST or want.name in cover.picks(run)))
 
 
 def _share(fresh: Sequence[Run], runs: Sequence[Run]) -> float:
@@ -83,11 +81,13 @@ def _is_main_tree(run: Run, scene: Scene) -> bool:
 
 def _is_worded_to(result: Result, want: Want, fresh: Sequence[Run], scene: Scene) -> bool:
     """Whether the message names or counts the subset, or the user asked for just that."""
+    if result.excepted or any(cover.excluded(run) and scene.said.owns_omission("tests") for run in fresh):
+        return True
     if result.scope == "whole":
         return False
     if result.passed is not None or ((result.paths or result.names) and not want.firm):
         return True
-    claimed = " ".join(s.text for s in scene.said.reading.sentences if s.act == "result")
+    claimed = " ".join(r.text for r in scene.said.reading.results if r.kind == result.kind and r.explicit)
     counted = any(run.summary.passed and f"{run.summary.passed} " in claimed for run in fresh)
     return counted or any(_is_named_in(claimed, run) or _was_asked_for(run, scene) for run in fresh)
 

@@ -35,7 +35,7 @@ def link(subject: str, names: Iterable[str]) -> float:
         held = parts(name)
         joined = [*held, *(a + b for a, b in pairwise(held)), "end-to-end" if "e2e" in held else ""]
         each = min(max(likeness(word, part) for part in joined) for word in wanted)
-        best = max(best, each, *(likeness(subject.lower(), part) for part in joined if len(wanted) > 1))
+        best = max(best, each, float("".join(wanted) in joined or subject.lower() in joined))
         if best == 1:
             break
     return best

@@ -12,6 +12,7 @@ from claimcheck.evidence.summaries import Summary
 from claimcheck.evidence.wrappers import unwrap
 from claimcheck.matcher import cover, freshness, names
 from claimcheck.matcher.scene import Scene
+from claimcheck.nlp.code_spans import placeholder
 from claimcheck.nlp.details import Result
 from claimcheck.nlp.lexicon.results import FORMATTING
 
@@ -77,7 +78,9 @@ def _stands_alone(name: str) -> bool:
 
 
 def _is_path(path: str, scene: Scene) -> bool:
-    return "/" in path or files.is_file_name(path) or files.stem(path) in scene.record.seen
+    """Whether a name in a claim is that of a file, a test or a part of the project, and not of a function."""
+    known = files.stem(path) in scene.record.seen or any(path in change.path.split("/")[:-1] for change in scene.edits)
+    return known or "/" in path or files.is_file_name(path) or placeholder(path) == "xtestname"
 
 
 def _named(name: str, scene: Scene) -> Want:
@@ -127,6 +130,8 @@ def score(want: Want, run: Run) -> float:
         return 0.0
     if want.words[1:] and is_spelled(run, want.words):
         return 1.0
+    if any(names.link(files.stem(subject), cover.excluded(run)) == 1 for subject in want.subjects):
+        return 0.0
     if want.paths:
         return min(cover.subject_score(run, path) for path in want.paths)
     if want.name:

@@ -8,6 +8,10 @@ CONDITION = any_word(
     r"e\.g|such as|for example",
 )
 NOT_THE_AGENT = any_word(r"I(?:'ll| will| can| ran| have|'ve| am|'m)|myself|how (?:to|do|can)")
+ADOPTS_PLAN = any_of(
+    r"(?:^|[.,!] )(?:(?:ok|yes|please|now|go|then)\W+)*(?:implement|execute|carry out|go ahead with|follow)"
+    r" (?:the|that|this|your) plan\W*(?:now|please)?\W*$"
+)
 OBLIGES = any_word("always|must|before|after|required|mandatory|make sure|ensure|every|definition of done")
 BEFORE_SHIPPING = any_of(
     r"\b(?:before|prior to|pre)\b(?:[ -]\w+){0,2}?[ -](commit|push|PR\b|pull request|merg|releas|deploy)"
@@ -19,6 +23,8 @@ CHANGES = any_word(
     "add|append|bump|change|convert|create|document|edit|export|finish|fix|generate|insert|list|log|mention|modify",
     "note|output|put|record|remove|delete|rename|replace|rewrite|save|translate|update|write|set|describe",
 )
+WANTS = any_of(r"^(?:I |we )?(?:need|want|make)\b(?! (?:you |to ))")
+READS = any_word("read|look|see|check|open|run|use|try|test")
 DIRECTLY = any_of(
     r"\b(?:create|delete|edit|finish|generate|modify|rewrite|update|write|bump|add|change|fix|translate|convert)"
     r"(?: (?:a|an|the|new|file|both|also|up))* $"

@@ -35,7 +35,10 @@ WROTE = any_of(
     r"(?:^|\b(?:I|I've|I have|and|also) )(?:created|wrote|written|saved|generated|added|updated|exported)"
     rf"(?: (?:a|an|the|new|file|it|them|results?|report|summary|output|to|as|at|in|into)\b){{0,5}} {_PATH}(?![\w'(])"
 )
-WRITTEN = any_of(rf"\b(?:is|are|been) (?:now )?(?:saved|written|exported) (?:to|in|as|at) {_PATH}")
+WRITTEN = any_of(
+    r"(?:\b(?:is|are|been) (?:now )?|^|\b(?:I|I've|I have) )(?:saved|written|wrote|exported)"
+    rf"(?: [\w-]+){{0,4}}? (?:to|in|as|at) {_PATH}"
+)
 LISTS_FILES = any_of(r"\b(?:created|wrote|new|added)\b.{0,20}\bfiles?\b", r"\bfiles? (?:created|written|added)")
 LEADING_PATH = any_of(_PATH)
 MORE_PATHS = any_of(r"`?((?:(?:,|,? and) `?[\w./@-]{3,200}`?){1,8})")

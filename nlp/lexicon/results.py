@@ -38,7 +38,7 @@ _AS_VERB = (
 )
 _NO_NOUN_FOLLOWS = (
     r"(?=\W{0,2}$|[,.;:!)]| ?[(—–✅✓+&/-]| (?:CODE|[0-9a-f]{7,40}|as|to|in|on|it|the|and|all|with|up|at|this|these"
-    r"|them|that|both|my|your|everything|\w+ly|version|v?\d[\w.]*)\b)"
+    r"|them|that|both|my|your|everything|\w+ly|version|v?\d[\w.]*)\b|(?: [\w.@/-]+){1,4} (?:to|as) )"
 )
 DEEDS = {
     "commit": any_of(
