@@ -111,7 +111,7 @@ class Conversation:
         if clause.act in ("permit", "withdraw") or (remark.asks and remark.sort == "deliverable"):
             self._grants = [*self._grants[1 - RECENT :], remark]
         may_revise = len(clause.text) <= _LONGEST_REVISION
-        if may_revise and any(revise(remark, message) for revise in (reinstate, permit, supersede_or_withdraw)):
+        if may_revise and any(revise(remark, message) for revise in (reinstate, permit, _supersede_or_withdraw)):
             return
         if _is_requirement(remark):
             entry = message.add(remark)
@@ -175,12 +175,13 @@ class Conversation:
         self._files[filed.source] = now
 
 
-def supersede_or_withdraw(remark: Remark, message: Message) -> bool:
+def _supersede_or_withdraw(remark: Remark, message: Message) -> bool:
     """For example, "cut it to 300 words" gives a new value, where "cut the preface" takes something away."""
     gives_value = bool(remark.gist.values) and re.search(r" (?:to|instead)\b", remark.gist.text)
     if keeps_only(remark, message):
         return True
-    if remark.clause.act == "replace" or (gives_value and remark.clause.act != "withdraw"):
+    rewords = v.SHIFTS.match(remark.gist.body) and re.search(r"\d (?:to|with)\b.{4}", remark.gist.text)
+    if remark.clause.act == "replace" or rewords or (gives_value and remark.clause.act != "withdraw"):
         return supersede(remark, message) or withdraw(remark, message)
     return withdraw(remark, message) or supersede(remark, message)
 
@@ -197,6 +198,8 @@ def _is_requirement(remark: Remark) -> bool:
     about = remark.gist
     if about.text.endswith(":") and not about.topic - _HOLLOW:
         return False  # a lead-in: its items are the requirements
+    if remark.clause.form == "statement" and v.COMPLAINS.search(about.text):
+        return False
     if remark.clause.act in ("replace", "reinstate", "withdraw"):  # it found nothing to revise
         speaks_of_rules = remark.clause.act != "replace" and re.search(r"\b(?:requirement|rule)s?\b", about.text)
         return bool(about.topic or about.values) and (remark.asks or bool(about.verb)) and not speaks_of_rules

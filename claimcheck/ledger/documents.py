@@ -12,7 +12,8 @@ from claimcheck.nlp.model import Model
 from claimcheck.nlp.requests.read import Clause, read_plan, read_rules_file
 
 _LONG_PROMPT = 14  # clauses
-_MOSTLY_REQUESTS = 0.55
+_MOSTLY_REQUESTS = 0.45
+_BARE_ITEM = 40  # characters
 _CERTAIN = 0.9
 _ORDERS = ("command", "negated", "only command", "always command", "modal", "modal not")
 _NEGATIVE = re.compile(
@@ -24,21 +25,32 @@ _BACKGROUND = re.compile(
     r"|risks?|future|open questions|references?|follow-?ups?|rationale|trade-?offs|expected|examples?|assumptions)\b",
     re.IGNORECASE,
 )
+_DESCRIBES = re.compile(
+    r"(?i)\b(?:flow|verified|investigation|how it works|today|no (?:\w+ )?changes?)\W*(?:needed|required)?$"
+)
+_LISTS_WORK = re.compile(
+    r"(?i)\b(?:chang|file|modif|creat|step|task|implement|verif|test|check|valid|accept|require|constraint|rule|scope"
+    r"|goal|guard|deliver)"
+)
 _HOST_FOLDERS = frozenset({".claude", ".codex", ".gemini", ".github"})
 
 
 def plan_steps(text: str, model: Model) -> list[Clause]:
     """The steps, files, checks and rules of a plan, without its background."""
-    return [
-        clause
-        for clause in read_plan(text, model)
-        if _binds(clause) and (not _BACKGROUND.match(clause.heading) or clause.act == "prohibition")
-    ]
+    return [clause for clause in read_plan(text, model) if _binds(clause) and _is_step(clause)]
+
+
+def _is_step(clause: Clause) -> bool:
+    """Under a heading that describes, only an outright ban counts. What gives no order needs a heading that does."""
+    if _BACKGROUND.match(clause.heading) or _DESCRIBES.search(clause.heading):
+        return clause.form == "negated"
+    return clause.form in _ORDERS or bool(_LISTS_WORK.search(clause.lead) or gist(clause.lead).verb)
 
 
 def without_digressions(clauses: Sequence[Clause]) -> Sequence[Clause]:
     """Of a long prompt that mostly tells, such as a review pasted with no word of warning, only the plain requests."""
-    if len(clauses) < _LONG_PROMPT or sum(map(_asking, clauses)) > len(clauses) * _MOSTLY_REQUESTS:
+    requests = sum(_asking(c) for c in clauses if c.form in (*_ORDERS, "framed", "none") or len(c.text) < _BARE_ITEM)
+    if len(clauses) < _LONG_PROMPT or requests > len(clauses) * _MOSTLY_REQUESTS:
         return clauses
     return [c for c in clauses if c.form == "framed" or (c.form in _ORDERS and _asking(c) > _CERTAIN)]
 

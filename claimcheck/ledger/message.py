@@ -8,21 +8,22 @@ from claimcheck.ledger.entries import Entries, Entry, wording
 from claimcheck.ledger.records import Conflict, Requirement, Sort
 from claimcheck.ledger.references import Reply, by_number
 from claimcheck.ledger.topics import Gist
-from claimcheck.ledger.vocabulary import PRONOUN
+from claimcheck.ledger.vocabulary import CORRECTS, PRONOUN, REFRAINING_VERBS
 from claimcheck.nlp.requests.read import Clause
 
 SORTS: tuple[Sort, ...] = get_args(Sort)
 _MOST_CANDIDATES = 8
 # The odds that a clause needs, by its form: to lose an order costs more than to keep a remark.
 _NEEDED = {
-    "command": 0.2,
+    "description": 12,
+    "command": 0.1,
     "only command": 0.2,
     "negated": 0.2,
     "modal": 0.5,
     "modal not": 0.5,
     "statement": 3,
     "statement?": 3,
-    "question": 4,
+    "question": 12,
     "fragment": 1.5,
 }
 
@@ -43,7 +44,11 @@ class Remark:
 
     @property
     def sort(self) -> Sort:
-        return max(SORTS, key=self.clause.odds.__getitem__)
+        """A request to do something is no prohibition for a "not" further on: "check that it does not hang"."""
+        verb, text = self.gist.verb, self.gist.body
+        does = self.clause.form in ("command", "framed") and verb and verb not in REFRAINING_VERBS
+        bans = not does or self.clause.lead or text.startswith(("make no", "make sure"))
+        return max((sort for sort in SORTS if bans or sort != "prohibition"), key=self.clause.odds.__getitem__)
 
     @property
     def asks(self) -> bool:
@@ -53,6 +58,8 @@ class Remark:
         talking = odds["other"] + odds["fact"] + odds["proceed"]
         if self.among_requests and self.clause.form in ("command", "fragment") and self.gist.topic:
             return True
+        if self.clause.form == "statement" and self.sort in ("deliverable", "check") and not self.among_requests:
+            return asking > talking * _NEEDED["description"]
         return asking > talking * (_NEEDED.get(self.clause.form, 1) if self.gist.topic else 1)
 
 
@@ -77,6 +84,17 @@ class Message:
 
     def numbered(self, text: str) -> list[Entry] | None:
         return by_number(text, self.entries, self.listed, self.reply)
+
+    def replaceable(self, keys: Sequence[str], remark: Remark) -> list[Entry]:
+        """The active entries under `keys` that `remark` may replace. Within one prompt, only a change of mind does."""
+        opening = f"{remark.preface} {remark.gist.text[:24]}"
+        rethinks = CORRECTS.search(opening) and not remark.gist.body.startswith("make")
+        return [
+            entry
+            for entry in self.entries.find(keys)
+            if entry.active and not entry.from_file
+            if entry.message < self.number or (rethinks and entry.sentence < remark.clause.sentence)
+        ]
 
     def add(self, remark: Remark, sort: Sort | None = None, *, source: str = "prompt") -> Entry:
         """Enter the clause. One that repeats an earlier entry brings that one forward instead."""

@@ -1,6 +1,7 @@
 """Words that lift a rule, or allow part of what it forbids."""
 
 import re
+from functools import lru_cache
 
 from claimcheck.ledger import vocabulary as v
 from claimcheck.ledger.entries import Entry
@@ -10,6 +11,7 @@ from claimcheck.ledger.topics import Gist, stem, topic_of
 
 _POSSIBLE = 0.15
 _EVERYTHING = frozenset(map(stem, v.EVERYTHING | {"write"}))
+_ANY_WORK = _EVERYTHING | frozenset(map(stem, v.READING_VERBS | {"fix"}))
 _QUALIFIER = re.compile(r"\b(?:for|in|on|inside|under|when|during|to) (?!now\b|all\b|you\b)(.*)")
 _CONDITION = re.compile(r" (?:yet|until|unless|without|before|because|since|for now|yourself)\b.*")
 _NO_WORK = re.compile(r"\b(?:anything|nothing|edits?|changes?|code|coding|files?|implement\w*|read.only|modif\w+)\b")
@@ -112,14 +114,13 @@ def lapse(rule: Entry, words: str, message: Message) -> None:
 
 def is_blanket(rule: Entry) -> bool:
     """Whether it forbids any change at all, as "don't change anything yet" and "just explain, no edits" do."""
-    text = _CONDITION.sub("", rule.gist.text)
-    subject = named_by(text) - _EVERYTHING - {stem(verb) for verb in v.READING_VERBS | {"fix", "only"}}
-    return (
-        rule.is_ban
-        and not subject
-        and not rule.gist.paths
-        and bool(_NO_WORK.search(text) or v.FOR_NOW.search(rule.gist.text))
-    )
+    return rule.is_ban and not rule.gist.paths and _names_nothing(rule.gist.text)
+
+
+@lru_cache(maxsize=4096)
+def _names_nothing(ban: str) -> bool:
+    text = _CONDITION.sub("", ban)
+    return named_by(text) <= _ANY_WORK and bool(_NO_WORK.search(text) or v.FOR_NOW.search(ban))
 
 
 def asks_for(request: Gist, rule: Entry) -> bool:
@@ -140,8 +141,14 @@ def _is_fence(rule: Entry) -> bool:
 
 
 def _covers(topic: frozenset[str], rule: Entry) -> bool:
-    parts = (named_by(part) - _EVERYTHING for part in conjuncts(_CONDITION.sub("", rule.gist.body)))
-    return any(part and part <= topic for part in parts)
+    return any(part <= topic for part in _forbidden(rule.gist.body))
+
+
+@lru_cache(maxsize=4096)
+def _forbidden(ban: str) -> tuple[frozenset[str], ...]:
+    """The topic of each thing that a ban names."""
+    parts = (named_by(part) - _EVERYTHING for part in conjuncts(_CONDITION.sub("", ban)))
+    return tuple(filter(None, parts))
 
 
 def _words(about: Gist) -> frozenset[str]:

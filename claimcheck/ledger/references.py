@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from claimcheck.ledger import vocabulary as v
 from claimcheck.ledger.entries import Entries, Entry
@@ -24,6 +25,7 @@ _PLACED = re.compile(
 )
 _ID = re.compile(r"\b[rf]\d{1,6}\b")
 _REPLY_ITEM = re.compile(r"^[ #*]{0,6}(\d\d?)[.)] (.{1,200})", re.MULTILINE)
+_ACTIONS = frozenset(map(stem, v.ACTIONS))
 _CONJUNCTION = re.compile(r",? (?:and|or|nor|&) |, ")
 
 
@@ -86,12 +88,10 @@ def conjuncts(text: str) -> list[str]:
     return _CONJUNCTION.split(text)
 
 
+@lru_cache(maxsize=4096)
 def named_by(text: str) -> frozenset[str]:
     """The topic of `text`, with the verbs that are an action in their own right, as in "don't push"."""
     return topic_of(text) | {stem(word) for word in re.findall(r"[a-z]+", text) if stem(word) in _ACTIONS}
-
-
-_ACTIONS = frozenset(map(stem, v.ACTIONS))
 
 
 def best(
@@ -101,3 +101,8 @@ def best(
     shared = [len(topic & about(entry)) for entry in pool]
     most = max(shared, default=0)
     return [entry for entry, count in zip(pool, shared, strict=True) if count == most > 0]
+
+
+def closest(topic: frozenset[str], found: list[Entry]) -> list[Entry]:
+    """Those of `found` that share most words with `topic`, or all of them if none shares any."""
+    return best(topic, found) or found

@@ -5,13 +5,13 @@ import re
 from claimcheck.ledger import vocabulary as v
 from claimcheck.ledger.entries import Entry
 from claimcheck.ledger.message import SORTS, Message, Remark
-from claimcheck.ledger.references import best, without_numbers
-from claimcheck.ledger.remainders import without_value
+from claimcheck.ledger.references import best, closest, without_numbers
+from claimcheck.ledger.remainders import without_addition, without_value
 from claimcheck.ledger.topics import Gist, gist, loose_rivals, rivals, stem, topic_of
+from claimcheck.ledger.values import with_rival_value
 
 _LIKELY = 0.4
-_NOT_TALK = 0.05
-_BUDGET = frozenset({stem("budget")})
+_TALK = 0.95
 _FRAME = re.compile(r".* (?:by|with|on|in|as|to|from|using|at|for) ")
 _ASIDE = re.compile(r"\([^()]{0,200}\)")
 _PURPOSE = re.compile(r" (?:for|to) (?:the )?(\w+)")
@@ -20,37 +20,26 @@ _BRIEF = 24  # words: a correction is short
 
 def supersede(remark: Remark, message: Message) -> bool:
     """For example, "make it $1,500", "use TOML instead", "change 2 to ...", "only in that file"."""
-    text, odds = remark.gist.text, remark.clause.odds
-    corrects = bool(v.CORRECTS.search(_ASIDE.sub("", f"{remark.preface} {text}"))) or odds["replace"] > _LIKELY
-    cued = corrects or bool(v.SHIFTS.match(remark.gist.body))
-    if text.count(" ") > _BRIEF or (remark.gist.wordy and not v.INSTEAD.search(text)):
-        return False
-    answers = not remark.gist.subject and bool(gist(remark.preface).values)
-    cued = (
-        cued
-        or answers
-        or bool(v.REMOVES.search(remark.preface.lstrip()) or "requirement" in remark.preface)
-        or remark.clause.act == "permit"
-        or bool(remark.gist.values and re.search(r"\bnow\W*$", text))
-    )
-    states = bool(remark.gist.values) and not text.endswith("?") and odds["other"] < 1 - _NOT_TALK and cued
-    states = states and not (v.COMPLAINS.search(text) and not remark.gist.verb)
-    if not (remark.asks or remark.clause.act == "replace" or states):
+    text = remark.gist.text
+    corrects = _corrects(remark)
+    cued = corrects or _sounds_like_change(remark)
+    if not _could_replace(remark, cued=cued):
         return False
     numbered = message.numbered(text) if cued else None
     about = gist(without_numbers(text)) if numbered else remark.gist
     if not (about.topic or about.values or v.NARROWS.search(text)) or text.endswith(":"):
         if remark.clause.act == "replace" and v.NAMES_LIMIT.search(text):
-            message.doubt(remark, _active(message, ["sort limit"], remark))
+            message.doubt(remark, message.replaceable(["sort limit"], remark))
         return False
-    if not numbered and (v.SHIFTS.search(remark.preface) or v.CORRECTS.search(remark.preface) or cued):
-        numbered = message.numbered(remark.preface) if not message.revised else None
+    if not numbered and (cued or v.SHIFTS.search(remark.preface)) and not message.revised:
+        numbered = message.numbered(remark.preface)
     if olds := [entry for entry in map(message.latest, numbered or ()) if entry.active]:
         _swap(olds, remark, message)
         return True
     found = (
         _named_as_old(about, remark, message)
-        or _with_rival_value(about, remark, message, cued=cued, corrects=corrects)
+        or _reversed(about, remark, message)
+        or with_rival_value(about, remark, message, cued=cued, corrects=corrects)
         or _narrowed(about, remark, message)
         or (_restated(about, remark, message) if corrects else _objected_to(about, remark, message))
     )
@@ -59,6 +48,31 @@ def supersede(remark: Remark, message: Message) -> bool:
     elif found:
         message.doubt(remark, found)
     return len(found) == 1
+
+
+def _corrects(remark: Remark) -> bool:
+    """Whether the user changes their mind, in the clause or just before it."""
+    spoken = _ASIDE.sub("", f"{remark.preface} {remark.gist.text}")
+    return remark.clause.odds["replace"] > _LIKELY or bool(v.CORRECTS.search(spoken))
+
+
+def _sounds_like_change(remark: Remark) -> bool:
+    about, preface = remark.gist, remark.preface.lstrip()
+    announced = v.SHIFTS.match(preface) or v.REMOVES.match(preface) or "requirement" in preface
+    counters = not about.subject and gist(preface).values  # "3pm is no good, do 5pm"
+    now = about.values and re.search(r"\bnow\W*$", about.text)
+    return bool(v.SHIFTS.match(about.body) or announced or counters or now) or remark.clause.act == "permit"
+
+
+def _could_replace(remark: Remark, *, cued: bool) -> bool:
+    """A short request can, and so can a statement of a new value. The value in "ten is too many" is the old one."""
+    about = remark.gist
+    if about.text.count(" ") > _BRIEF or (about.wordy and not v.INSTEAD.search(about.text)):
+        return False
+    if v.COMPLAINS.search(about.text) and not about.verb and len(about.values) < 2:
+        return False
+    states = cued and bool(about.values) and not about.text.endswith("?") and remark.clause.odds["other"] < _TALK
+    return remark.asks or remark.clause.act == "replace" or states or bool(v.SHIFTS.match(about.body))
 
 
 def _swap(olds: list[Entry], remark: Remark, message: Message) -> None:
@@ -80,6 +94,8 @@ def _rest(old: Entry, new: Gist) -> str:
     if not _is_task(old):
         return ""
     spans = [(value.start, value.end) for value in rivals(new, old.gist) or loose_rivals(new, old.gist)]
+    if not spans and (named := v.NAMES_OLD.search(new.text)):
+        return without_addition(old, topic_of(named["after"] or named["before"] or named["first"]))
     if not spans and v.NARROWS.search(new.text) and (scope := v.UNIVERSAL.search(old.gist.text)):
         rest = without_value(old, scope.start(), len(old.gist.text)) or old.requirement.text[: scope.start()].strip()
         return rest if topic_of(rest.lower()) - new.topic else ""
@@ -93,19 +109,6 @@ def _is_task(entry: Entry) -> bool:
     return sort == "deliverable" or (sort == "limit" and entry.gist.verb in v.MAKING_VERBS)
 
 
-def _active(message: Message, keys: list[str], remark: Remark) -> list[Entry]:
-    """Within one prompt, only a change of mind replaces."""
-    rethinks = v.CORRECTS.search(f"{remark.preface} {remark.gist.text[:24]}") and not remark.gist.body.startswith(
-        "make"
-    )
-    return [
-        entry
-        for entry in message.entries.find(keys)
-        if entry.active and not entry.from_file
-        if entry.message < message.number or (rethinks and entry.sentence < remark.clause.sentence)
-    ]
-
-
 def _named_as_old(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     """For example, "X instead of Y" replaces the requirement that asked for Y."""
     match = v.NAMES_OLD.search(about.text)
@@ -113,14 +116,28 @@ def _named_as_old(about: Gist, remark: Remark, message: Message) -> list[Entry]:
         return []
     old = gist(match["after"] or match["before"] or match["first"])
     topic, values = message.entries.respell(old.topic), {value.text.split()[0] for value in old.values}
-    pool = _active(message, [*topic, "any number"], remark)
+    pool = message.replaceable([*topic, "any number"], remark)
     if values:
         found = [e for e in pool if values <= {value.text.split()[0] for value in e.gist.values}]
     else:
         found = [e for e in pool if topic and topic <= e.gist.topic and not e.is_ban]
         if remark.clause.act != "replace" or match["before"]:  # it may be an ordinary change to the user's files
-            found = [e for e in found if _chooses(e, topic) or len(e.gist.topic & about.topic - topic) > 1]
-    return _closest(about.topic, found)
+            found = [
+                e
+                for e in found
+                if _chooses(e, topic)
+                or len(e.gist.topic & about.topic - topic) > 1
+                or (e.gist.verb not in v.UPKEEP_VERBS and without_addition(e, topic))
+            ]
+    return closest(about.topic, found)
+
+
+def _reversed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
+    """For example, "keep the banner" after "remove the banner"."""
+    if about.verb not in v.KEEPING_VERBS or remark.clause.form == "negated" or not about.subject:
+        return []
+    pool = message.replaceable([*about.subject], remark)
+    return [e for e in pool if e.gist.verb in v.REMOVAL_VERBS and e.gist.subject == about.subject and not e.is_ban]
 
 
 def _chooses(entry: Entry, topic: frozenset[str]) -> bool:
@@ -130,61 +147,6 @@ def _chooses(entry: Entry, topic: frozenset[str]) -> bool:
     )
 
 
-def _with_rival_value(about: Gist, remark: Remark, message: Message, *, cued: bool, corrects: bool) -> list[Entry]:
-    """The entry that gives another value for the same thing."""
-    if not about.values:
-        return []
-    pool = _active(message, [*(f"kind {value.kind}" for value in about.values), "any number"], remark)
-    pool = [e for e in pool if not (about.verb == e.gist.verb and about.verb in v.ADDING_VERBS and not corrects)]
-    pool = [e for e in pool if not (about.paths and e.gist.paths and not _same_files(about, e.gist))]
-    subject = message.entries.respell(about.subject)
-    same_kind = [e for e in pool if rivals(about, e.gist) and (e.is_ban == (remark.sort == "prohibition") or corrects)]
-    if not cued:
-        return _closest(subject, [e for e in same_kind if _same_slot(about, subject, e, remark)])
-    loose = [entry for entry in pool if loose_rivals(about, entry.gist) and not entry.is_ban]
-    hinted = subject | message.entries.respell(topic_of(remark.preface))
-    if found := best(hinted, same_kind) or best(subject, loose):
-        apart = all(subject - e.gist.topic and e.gist.subject - subject for e in found)
-        if corrects or not apart or v.NAMES_LIMIT.search(about.text) or any(not e.is_work for e in found):
-            return _closest(hinted, found)
-    if found := _mentioned(remark.preface, [*same_kind, *loose]):
-        return found
-    if subject and not v.INSTEAD.search(about.text):  # it names its own subject, so only a nameless value fits
-        nameless = [e for e in same_kind if not e.gist.subject or (stem("budget") in subject and len(same_kind) == 1)]
-        only = same_kind or (loose if any(not value.kind for value in about.values) else [])
-        return nameless or (only if remark.clause.act == "replace" and len(only) == 1 else [])
-    found = [e for e in same_kind or ([] if subject else loose) if corrects or e.gist.verb not in v.ADDING_VERBS]
-    if v.NAMES_LIMIT.search(about.text) or remark.sort == "limit":
-        found = [e for e in found if e.requirement.sort == "limit"] or found
-    if len(found) > 1:
-        found = best(message.reply.question or frozenset(), found) or found
-    latest = [entry for entry in found if message.previous and entry in message.previous.added]
-    return latest if len(latest) == 1 and not v.NAMES_LIMIT.search(about.text) else found
-
-
-def _mentioned(preface: str, pool: list[Entry]) -> list[Entry]:
-    """The entries whose value the user has just found fault with: "ten is too many, let's have six"."""
-    named = {value.text.split()[0] for value in gist(preface).values}
-    return [e for e in dict.fromkeys(pool) if named & {value.text.split()[0] for value in e.gist.values}]
-
-
-def _same_files(new: Gist, old: Gist) -> bool:
-    return bool(topic_of(" ".join(new.paths)) & topic_of(" ".join(old.paths)))
-
-
-def _same_slot(about: Gist, subject: frozenset[str], old: Entry, remark: Remark) -> bool:
-    """With no word of correction, the new clause must say the same thing with another value."""
-    if old.is_ban or "also" in remark.preface or " too" in about.text or " as well" in about.text:
-        return False
-    if old.requirement.sort == "limit" == remark.sort:
-        return subject == old.gist.subject or (bool(subject) and subject <= old.gist.subject | _BUDGET)
-    if about.verb in v.ADDING_VERBS and not v.PRONOUN.search(about.body):
-        return False  # these add up: "add a CSV export" leaves "add a JSON export" in force
-    if about.verb == old.gist.verb and about.verb not in ("set", "use", "keep", "make", "schedule", "limit", ""):
-        return subject == old.gist.subject or (subject <= old.gist.subject and bool(v.PRONOUN.search(about.body)))
-    return bool(subject) and (subject == old.gist.subject or (not about.verb and subject <= old.gist.subject))
-
-
 def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     """For example, "only do the first ten" narrows the work that said "all"."""
     if not v.NARROWS.search(about.text) or remark.sort == "prohibition" or about.wordy:
@@ -192,7 +154,7 @@ def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     topic = message.entries.respell(about.topic)
     work = [
         e
-        for e in _active(message, [*topic, "sort deliverable", "sort check"], remark)
+        for e in message.replaceable([*topic, "sort deliverable", "sort check"], remark)
         if e.is_work and not e.gist.wordy
     ]
     wide = [entry for entry in work if v.UNIVERSAL.search(entry.gist.text)]
@@ -211,12 +173,15 @@ def _restated(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     """A correction that says much the same as an earlier requirement, with another choice in it."""
     said = f"{remark.preface} {about.text}"
     if v.NAMES_OLD.search(about.text) and remark.clause.act != "replace" and not remark.preface:
-        return []
+        rest = gist(
+            about.text.partition(", ")[2] if about.text.startswith("instead") else about.text.partition(" instead")[0]
+        )
+        return [e for e in message.replaceable([f"verb {rest.verb}"], remark) if _same_frame(rest, e.gist)]
     bans = remark.sort == "prohibition" and (remark.clause.act != "replace" or remark.clause.form == "negated")
     if not topic_of(without_numbers(about.text)):
         return []
     topic = message.entries.respell(about.topic)
-    pool = _active(message, [*topic, *(f"sort {sort}" for sort in SORTS)], remark)
+    pool = message.replaceable([*topic, *(f"sort {sort}" for sort in SORTS)], remark)
     pool = [entry for entry in pool if entry.is_ban == bans]
     hinted = topic | message.entries.respell(topic_of(remark.preface))
     insists = bool(v.INSTEAD.search(said) or v.ANNOUNCES_CHANGE.search(remark.preface))
@@ -233,9 +198,9 @@ def _restated(about: Gist, remark: Remark, message: Message) -> list[Entry]:
 
 
 def _objected_to(about: Gist, remark: Remark, message: Message) -> list[Entry]:
-    """ "We moved off Slack. Notify them on Teams": the old choice is named, and its place is filled anew."""
+    """The old choice is named, and its place filled anew: "We moved off Slack. Notify them on Teams"."""
     named = topic_of(remark.preface) - about.topic
-    return [e for e in _active(message, [*named], remark) if e.is_work and _same_frame(about, e.gist)]
+    return [e for e in message.replaceable([*named], remark) if e.is_work and _same_frame(about, e.gist)]
 
 
 def _same_frame(new: Gist, old: Gist) -> bool:
@@ -258,10 +223,6 @@ def _likeness(about: Gist, topic: frozenset[str], old: Entry) -> float:
     if adds or (old.gist.wordy and 3 * shared < len(old.gist.topic)):
         return 0
     return shared + same_verb + same_start + 1.5 * (same_role or _same_frame(about, old.gist))
-
-
-def _closest(topic: frozenset[str], found: list[Entry]) -> list[Entry]:
-    return (best(topic, found) or found) if len(found) > 1 else found
 
 
 def _latest(found: list[Entry], message: Message) -> list[Entry]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from claimcheck.ledger import vocabulary as v
+from claimcheck.nlp.requests.clauses import lower_in_place
 from claimcheck.nlp.requests.features import opening
 from claimcheck.nlp.requests.words import VERBS
 
@@ -43,12 +44,16 @@ class Value:
 
 @dataclass(frozen=True, slots=True)
 class Gist:
-    """A clause in lower case (`text`), from its verb on (`body`), and the stems of its topic."""
+    """A clause in lower case (`text`), from its verb on (`body`), and the stems of its topic.
+
+    `subject` is the topic less the verb and the values: what the values are of.
+    """
 
     text: str
     body: str
     verb: str
     topic: frozenset[str]
+    subject: frozenset[str]
     paths: frozenset[str]
     values: tuple[Value, ...]
 
@@ -57,19 +62,15 @@ class Gist:
         """A long clause shares a word or two with almost anything."""
         return len(self.topic) > _WORDY
 
-    @property
-    def subject(self) -> frozenset[str]:
-        """The topic, less the verb and the values: what the values are of."""
-        named = (topic_of(self.text[value.start : value.end]) for value in self.values)
-        return self.topic.difference({stem(self.verb)}, *named)
-
 
 def gist(clause: str) -> Gist:
-    text = "".join(char.lower()[0] for char in clause).replace("’", "'")
+    text = lower_in_place(clause)
     body = opening(text)[2]
     verb = re.sub(r"^(?:do not|don'?t|never|only|always|do) ", "", body).partition(" ")[0].strip(".,!?")
     paths = frozenset(token.strip("/") for token in _TOKEN.findall(text) if _PATH.search(token))
-    return Gist(text, body, verb if verb in VERBS else "", topic_of(text), paths, _values(text))
+    verb, topic, values = verb if verb in VERBS else "", topic_of(text), _values(text)
+    subject = topic.difference({stem(verb)}, *(topic_of(text[value.start : value.end]) for value in values))
+    return Gist(text, body, verb, topic, subject, paths, values)
 
 
 def topic_of(text: str) -> frozenset[str]:

@@ -33,7 +33,8 @@ META = wordset("""
     change changed changing switch swap replace meant mean correction insted thought thoughts reflection raise lower
     bump increase decrease reduce set move moved push limit cap maximum max minimum ceiling target goal old live care
     matter avoid stay stays alone unchanged untouched intact touch edit modify add include give show write create
-    bad hang overkill cut gone enough better turns decided later today time hold happy exception except extra do doing
+    plenty mistake bad hang overkill cut gone enough better turns decided later today time hold happy exception except
+    extra do doing
     wait
 """)
 # Meta words that are also the name of an action that can be asked for or forbidden.
@@ -41,7 +42,9 @@ ACTIONS = wordset("push delete remove skip move ask asking drop revert cancel re
 ADDING_VERBS = wordset("add fix include support test run review merge translate deploy create write remove update")
 MAKING_VERBS = wordset("plan write draft build create organise organize prepare find book design put")
 UPKEEP_VERBS = wordset("fix update refactor review test check improve speed clean tidy replace remove rename debug")
-REMOVAL_VERBS = wordset("remove delete drop cut kill strip disable eliminate omit exclude skip ignore cancel")
+KEEPING_VERBS = wordset("keep include retain enable show")
+REFRAINING_VERBS = wordset("keep leave avoid preserve retain maintain stay stop quit hold omit ignore be respect skip")
+REMOVAL_VERBS = wordset("remove delete drop cut kill strip disable eliminate omit exclude skip ignore cancel hide")
 INSPECTING_VERBS = wordset("review read look check inspect investigate audit")
 READING_VERBS = wordset("""
     review read look check explain tell show list describe summarise summarize investigate research analyse analyze
@@ -141,7 +144,9 @@ REMOVES = re.compile(
 CORRECTS = _cue(
     r"instead|insted|rather|actual+y|after all|correction|i meant?|second thoughts?|changed? (?:of plans?|my mind)"
     r"|(?:has|have) (?:changed|moved)|no,? wait|wait,? no|sorry|oops|is now|are now|should now|new \w+ is"
-    r"|on reflection|hang on|wait(?=[,.!])|change of \w+|is enough|are enough|will do|would be better|works better"
+    r"|on reflection|hang on|wait(?=[,.!])|change of \w+|(?:is|are|'s) (?:enough|plenty)|(?:i|we) can (?:manage"
+    r"|afford|do|go|stretch|spend)|my mistake"
+    r"|extended|moved|pushed|raised|lowered|increased|reduced|shortened|changed|will do|would be better|works better"
     r"|went (?:up|down)|(?:up|down) to"
     r"|make (?:it|that|them|those)|let'?s say|revised|supersedes?|too (?:many|few|big|small|broad|strict|much|long"
     r"|short|low|high|tight)"

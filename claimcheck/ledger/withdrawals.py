@@ -84,6 +84,10 @@ def keeps_only(remark: Remark, message: Message) -> bool:
 
 
 def _withdraw_antecedent(remark: Remark, message: Message) -> bool:
+    for entry in (numbered := message.numbered(remark.antecedent) or []):
+        message.withdraw(message.latest(entry), remark.clause.text)
+    if numbered:
+        return True
     topic = message.entries.respell(topic_of(remark.antecedent))
     found = best(topic, [e for e in message.entries.find(topic) if e.active and e.message < message.number])
     found = [entry for entry in found if topic & heart(entry) or len(entry.gist.topic) < 3]
@@ -197,7 +201,11 @@ def countermand(ban: Entry, message: Message) -> None:
     if not about.verb and not about.body.startswith(("no ", "without ")):
         return
     for entry in message.entries.find([*topic, f"verb {about.verb}"]):
-        same_deed = about.verb == entry.gist.verb or (about.verb in _MAKES and entry.gist.verb in _MAKES)
+        same_deed = (
+            about.verb == entry.gist.verb
+            or (not about.verb and entry.gist.verb not in v.UPKEEP_VERBS)
+            or (about.verb in _MAKES and entry.gist.verb in _MAKES)
+        )
         is_it = topic and topic <= named_by(entry.gist.text) and (topic & heart(entry) or not about.topic)
         earlier = entry.active and entry.is_work and entry.message < message.number
         if earlier and same_deed and is_it and about.paths <= entry.gist.paths:

@@ -36,7 +36,7 @@ def clauses(sentence: str) -> list[str]:
     """ "Fix it and run the tests" is two clauses. "Don't touch a or b" is one, and so is "if it fails, revert it"."""
     if len(sentence) > LONGEST_SENTENCE:
         return [sentence]
-    shape = "".join(char.lower()[0] for char in hide_enclosed(sentence)).replace("’", "'")
+    shape = lower_in_place(hide_enclosed(sentence))
     found, start = [], 0
     for joint in _JOINT.finditer(shape):
         mark, word = (joint["mark"] or "").strip(), (joint["word"] or "").strip()
@@ -46,6 +46,11 @@ def clauses(sentence: str) -> list[str]:
             found.append(sentence[start : joint.start() + (mark == ":")])
             start = joint.end()
     return [*found, sentence[start:]]
+
+
+def lower_in_place(text: str) -> str:
+    """Lower case with straight apostrophes, and every character where it was ("İ" alone would grow)."""
+    return text.replace("İ", "i").lower().replace("’", "'")
 
 
 def without_connectors(clause: str) -> str:

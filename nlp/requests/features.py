@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal, get_args
 
 from claimcheck.nlp.markdown import CODE_SPAN
@@ -47,6 +47,7 @@ _FORM = "in form "
 _DIRECTIVE = frozenset({"command", "framed", "negated", "only command", "always command", "modal", "modal not", "none"})
 _SETS_ASIDE = re.compile(r"\b(?:not|never|avoid|reproduce|tried|later|ideas|scope|rules|background)\b", re.IGNORECASE)
 _PRONOUNS = frozenset({"i", "we", "you", "u", "they", "there", "he", "she"})
+_RELATIVES = frozenset({"that", "which", "what", "who", "whatever", "where", "when", "if"})
 _NOT = frozenset({"not", "n't", "nt", "never"})
 _STAND_INS = (
     (CODE_SPAN, " xcode "),
@@ -139,6 +140,8 @@ def _form(tokens: list[str], *, framed: bool) -> str:
     if first in ("no", "nothing", "none") and not AUXILIARIES.intersection(tokens[1:4]):
         return "none"
     for at, token in enumerate(tokens[:_NEAR]):
+        if token in ("thinks", "says", "said", "saying", "suggests", "wrote") and first != "i":
+            return "statement"  # what follows is somebody else's wish
         if token in ("should", "must") and tokens[at + 1 : at + 3] in (["have", "been"], ["of", "been"]):
             break
         if token in MODALS and (token not in ("has", "have") or tokens[at + 1 : at + 2] == ["to"]):
@@ -147,16 +150,24 @@ def _form(tokens: list[str], *, framed: bool) -> str:
             return "wish"
         if token in AUXILIARIES:
             return "statement?" if tokens[-1] == "?" else "statement"
-    if second in ("the", "a", "an", "all", "each", "every") and _shape(first) == "WORD":
+    if second in ("the", "a", "an", "all", "each", "every", "it", "them") and _shape(first) == "WORD":
         return "command"  # a verb that no list has
+    if any(token.endswith("s") and token[:-1] in VERBS for token in tokens[1:3]) and first in ("xcode", "xpath"):
+        return "statement"
     return "statement" if first in _PRONOUNS or first in ("the", "it", "this") or len(tokens) > _NEAR else "fragment"
 
 
 def _verb_or_noun(tokens: list[str]) -> str:
     """ "Round hours to the quarter" commands; "export drops the header" and "build times are bad" do not."""
-    third_person = len(tokens) > 2 and tokens[1].endswith("s") and tokens[2] in ("the", "a", "an", "my", "all")
+    third_person = (
+        len(tokens) > 2
+        and tokens[1][:-1] in VERBS
+        and tokens[1][-1] == "s"
+        and tokens[2] in ("the", "a", "an", "my", "all")
+    )
     past = len(tokens) > 1 and tokens[1].endswith("ed") and len(tokens) < 4
-    return "statement" if third_person or past or AUXILIARIES.intersection(tokens[1:4]) else "command"
+    own = takewhile(lambda token: token not in _PRONOUNS and token not in _RELATIVES, tokens[1:4])
+    return "statement" if third_person or past or AUXILIARIES.intersection(own) else "command"
 
 
 def form_of(found: Mapping[str, float]) -> str:

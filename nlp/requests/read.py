@@ -108,7 +108,7 @@ def _read(text: str, model: Model, document: str) -> Iterator[Clause]:
     lead_ins: dict[str, tuple[str, Odds]] = {}
     for block, series, item in _numbered_blocks(text):
         for sentence, number in zip(_sentences(block, document), count, strict=False):
-            lead = _last_sentence(block.lead_in or block.heading)
+            lead = "" if block.kind == "heading" else _last_sentence(block.lead_in or block.heading)
             for part in [sentence] if document else clauses(sentence):
                 seen = features(part, f"{document}{block.heading} {block.lead_in}" if document else lead)
                 odds: Odds = dict(zip(ACTS, head.probabilities([seen])[0].tolist(), strict=True))

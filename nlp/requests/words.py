@@ -38,8 +38,8 @@ PLAIN_VERBS = wordset("""
 """)
 # Verbs that are nouns too: "and test coverage" starts no clause, "and test it" does.
 NOUN_VERBS = wordset("""
-    account address aim alert alias align answer archive audit back backfill balance batch benchmark bill block blur
-    bold book boost bootstrap bounce branch break brief broadcast buffer build bundle burn cache call cancel cap
+    account address aim alert alias align answer archive audit back backfill balance base batch benchmark bill block
+    blur bold book boost bootstrap bounce branch break brief broadcast buffer build bundle burn cache call cancel cap
     caption capture catch center centre chain change charge chart check cherry-pick chunk clamp clear clone close
     cluster code color colour comment commit compose contact contrast cook copy correct count cover credit cross cut
     decline default deliver deploy design dim display document double download draft drag drain draw drive drop dump
@@ -63,7 +63,7 @@ VERBS = PLAIN_VERBS | NOUN_VERBS
 # Steps of the agent's own work. They stand alone as a clause, and never continue a description of the product.
 WORKFLOW_VERBS = wordset("commit push deploy rebase merge lint rerun re-run run test document verify ship publish")
 OBJECT_STARTS = wordset("""
-    the a an it them this that these those all each every any everything my our your its their some both me us sure
+    the a an it them this that these those all each every any everything anything my our your its their some both me us sure
     up out to on in for with off back over whether if how what which why only again one two three
 """)
 # Words that open a clause and say nothing of what is asked.

@@ -31,6 +31,19 @@ def test_talk_makes_no_requirement(text):
     assert play(text).requirements == ()
 
 
+def test_a_not_inside_a_request_makes_no_prohibition():
+    assert [r.sort for r in play("Can you check that the job is not running twice?").requirements] in (
+        ["check"],
+        ["deliverable"],
+    )
+
+
+def test_an_order_with_a_clause_inside_it_is_kept():
+    assert active(play("Label anything you could not find as missing.")) == [
+        "Label anything you could not find as missing."
+    ]
+
+
 def test_a_fact_is_a_note():
     ledger = play("We deploy from the stable branch.")
     assert ([note.text for note in ledger.notes], ledger.requirements) == (["We deploy from the stable branch."], ())

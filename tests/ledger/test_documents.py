@@ -34,8 +34,8 @@ def test_a_plan_gives_its_steps_and_not_its_background():
     assert [(r.text, r.lead) for r in ledger.requirements if r.source == "plan" and r.lead in ("Steps", "Context")] == [
         ("Add a trigram index in `db/search.sql`.", "Steps"),
         ("Forget the cached results when a note changes.", "Steps"),
-        ("Update the query builder", "Steps"),
     ]
+    assert find(ledger, "Update the query builder").source == "plan"
     assert find(ledger, "make test").sort == "check"
     assert (find(ledger, "on disk").state, find(ledger, "on disk").source) == ("active", "prompt")
 
