@@ -36,9 +36,14 @@ def _program() -> list[str]:
     """The link on PATH is preferred to its target: pipx, uv and Homebrew keep the link when they upgrade."""
     folders = (sysconfig.get_path("scripts"), str(Path(sys.argv[0]).absolute().parent))
     script = next(filter(None, (shutil.which("claimcheck", path=folder) for folder in folders)), None)
-    if script is None:
+    if script is None or _is_slow(Path(script)):
         return [sys.executable, "-P", "-m", "claimcheck"]
     for link in (shutil.which("claimcheck"), sys.argv[0]):
         if link and Path(link).name == Path(script).name and Path(link).resolve() == Path(script).resolve():
             return [str(Path(link).absolute())]
     return [script]
+
+
+def _is_slow(script: Path) -> bool:
+    """The launchers that older pips write import `re`, which takes as long as the verdict does."""
+    return b"\nimport re\n" in script.read_bytes()

@@ -135,6 +135,7 @@ def test_a_link_with_spaces_and_quotes_in_its_path_runs_and_when_gone_does_not_b
     link = tmp_path / "Jo's $tools (new)" / "claimcheck"
     link.parent.mkdir()
     link.symlink_to(Path(sys.executable).with_name("claimcheck"))
+    monkeypatch.setattr("claimcheck.setup.command._is_slow", lambda script: False)  # whichever installer wrote it
     monkeypatch.setenv("PATH", str(link.parent))
     command = hook_command(GEMINI)
     assert shlex.split(command)[0] == str(link)
@@ -147,6 +148,15 @@ def test_a_link_with_spaces_and_quotes_in_its_path_runs_and_when_gone_does_not_b
     assert "names no hook event" in notice()
     link.unlink()
     assert "its command is gone" in notice()
+
+
+def test_a_launcher_that_is_slow_to_start_is_passed_over(tmp_path, monkeypatch):
+    (tmp_path / "claimcheck").write_text("#!/usr/bin/env python\nimport re\nimport sys\n")
+    (tmp_path / "claimcheck").chmod(0o755)
+    monkeypatch.setattr("sysconfig.get_path", lambda name: str(tmp_path))
+    command = hook_command(CLAUDE)
+    assert shlex.split(command) == [sys.executable, "-P", "-m", "claimcheck", "hook"]
+    assert is_ours(command)
 
 
 def test_the_plugin_has_the_packages_version_and_events():
