@@ -26,7 +26,8 @@ _BACKGROUND = re.compile(
     re.IGNORECASE,
 )
 _DESCRIBES = re.compile(
-    r"(?i)\b(?:flow|verified|investigation|how it works|today|no (?:\w+ )?changes?)\W*(?:needed|required)?$"
+    r"(?i)\b(?:flow|verified|investigation|how it works|today"
+    r"|no (?:\w+ )?changes?)\W*(?:needed|required)?$"
 )
 _LISTS_WORK = re.compile(
     r"(?i)\b(?:chang|file|modif|creat|step|task|implement|verif|test|check|valid|accept|require|constraint|rule|scope"

@@ -48,6 +48,7 @@ _DIRECTIVE = frozenset({"command", "framed", "negated", "only command", "always 
 _SETS_ASIDE = re.compile(r"\b(?:not|never|avoid|reproduce|tried|later|ideas|scope|rules|background)\b", re.IGNORECASE)
 _PRONOUNS = frozenset({"i", "we", "you", "u", "they", "there", "he", "she"})
 _RELATIVES = frozenset({"that", "which", "what", "who", "whatever", "where", "when", "if"})
+_OBJECTS = frozenset({"the", "a", "an", "all", "each", "every", "it", "them"})
 _NOT = frozenset({"not", "n't", "nt", "never"})
 _STAND_INS = (
     (CODE_SPAN, " xcode "),
@@ -139,6 +140,9 @@ def _form(tokens: list[str], *, framed: bool) -> str:
         return "command" if first in PLAIN_VERBS or second in OBJECT_STARTS else _verb_or_noun(tokens)
     if first in ("no", "nothing", "none") and not AUXILIARIES.intersection(tokens[1:4]):
         return "none"
+    unlisted_verb = second in _OBJECTS and _shape(first) == "WORD" and first not in OPENERS | FILLERS
+    if unlisted_verb and not (AUXILIARIES | MODALS).intersection(_before_relative(tokens[2:_NEAR])):
+        return "command"
     for at, token in enumerate(tokens[:_NEAR]):
         if token in ("thinks", "says", "said", "saying", "suggests", "wrote") and first != "i":
             return "statement"  # what follows is somebody else's wish
@@ -150,8 +154,6 @@ def _form(tokens: list[str], *, framed: bool) -> str:
             return "wish"
         if token in AUXILIARIES:
             return "statement?" if tokens[-1] == "?" else "statement"
-    if second in ("the", "a", "an", "all", "each", "every", "it", "them") and _shape(first) == "WORD":
-        return "command"  # a verb that no list has
     if any(token.endswith("s") and token[:-1] in VERBS for token in tokens[1:3]) and first in ("xcode", "xpath"):
         return "statement"
     return "statement" if first in _PRONOUNS or first in ("the", "it", "this") or len(tokens) > _NEAR else "fragment"
@@ -166,8 +168,13 @@ def _verb_or_noun(tokens: list[str]) -> str:
         and tokens[2] in ("the", "a", "an", "my", "all")
     )
     past = len(tokens) > 1 and tokens[1].endswith("ed") and len(tokens) < 4
-    own = takewhile(lambda token: token not in _PRONOUNS and token not in _RELATIVES, tokens[1:4])
+    own = _before_relative(tokens[1:4])
     return "statement" if third_person or past or AUXILIARIES.intersection(own) else "command"
+
+
+def _before_relative(tokens: list[str]) -> list[str]:
+    """The words up to an inner clause, whose verb is not the main one."""
+    return list(takewhile(lambda token: token not in _PRONOUNS and token not in _RELATIVES, tokens))
 
 
 def form_of(found: Mapping[str, float]) -> str:

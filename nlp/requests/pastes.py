@@ -19,7 +19,8 @@ _NAMES_MATERIAL = re.compile(
     rf"|^\W{{0,3}}(?:\w+ ){{0,2}}(?:{_MATERIAL})\W*$"
     r"|\b(?:says?|said|wrote|writes|sent(?: me| us)?(?: this)?|replied|reported|suggest(?:s|ed)|prints|shows|gives"
     r"|fails with|failed with|got|getting|i get|i see|for (?:reference|context|background)|fyi)\W*$"
-    r"|\b(?:context|history) from\b|\b(?:sent|forwarded|posted|wrote|left|got)\b[^.:]{0,24}\b(?:this|these|the following)\b",
+    r"|\b(?:context|history) from\b"
+    r"|\b(?:sent|forwarded|posted|wrote|left|got)\b[^.:]{0,24}\b(?:this|these|the following)\b",
     re.IGNORECASE,
 )
 _POINTS = re.compile(

@@ -63,8 +63,8 @@ VERBS = PLAIN_VERBS | NOUN_VERBS
 # Steps of the agent's own work. They stand alone as a clause, and never continue a description of the product.
 WORKFLOW_VERBS = wordset("commit push deploy rebase merge lint rerun re-run run test document verify ship publish")
 OBJECT_STARTS = wordset("""
-    the a an it them this that these those all each every any everything anything my our your its their some both me us sure
-    up out to on in for with off back over whether if how what which why only again one two three
+    the a an it them this that these those all each every any everything anything my our your its their some both
+    me us sure up out to on in for with off back over whether if how what which why only again one two three
 """)
 # Words that open a clause and say nothing of what is asked.
 CONNECTORS = wordset("""
