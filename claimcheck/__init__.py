@@ -4,13 +4,14 @@ Names load on first use, and even `typing` is not imported: the hook's client pa
 """
 
 __version__ = "0.1.0"
-__all__ = ["ClaimcheckError", "Context", "Settings", "classify", "gate", "match", "read_events"]
+__all__ = ["ClaimcheckError", "Context", "Session", "Settings", "classify", "gate", "match", "read_events"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from claimcheck.context import Context
     from claimcheck.errors import ClaimcheckError
     from claimcheck.nlp.claims import classify
+    from claimcheck.session import Session
     from claimcheck.settings import Settings
     from claimcheck.transcripts import read_events
     from claimcheck.verdict import gate, match
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "ClaimcheckError": "errors",
     "Context": "context",
+    "Session": "session",
     "Settings": "settings",
     "classify": "nlp.claims",
     "gate": "verdict",

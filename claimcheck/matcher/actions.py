@@ -11,7 +11,7 @@ from claimcheck.matcher.extent import UNCOUNTED
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
 from claimcheck.nlp.code_spans import HASH
 from claimcheck.nlp.details import Result, environments
-from claimcheck.nlp.lexicon.results import ALREADY, BEFORE_RECORD
+from claimcheck.nlp.lexicon.results import ALREADY, BEFORE_RECORD, OWN_DEEDS
 from claimcheck.outcomes import Match
 
 _VERSION = re.compile(r"(?<![\d.])\d{1,4}\.\d{1,4}\.\d{1,4}(?!\.?\d)")
@@ -54,7 +54,12 @@ def _not_in_task(result: Result, runs: list[Run], scene: Scene) -> Match:
         return backed("succeeded-earlier", runs[-1])
     if unseen := _indirect(result.kind, scene.start, scene):
         return sight.out_of_sight(unseen)
-    own_work = new_work or (scene.record.changes and not past) or _is_asked_and_untried(result.kind, scene)
+    deed = OWN_DEEDS.get(result.kind)
+    own_work = (
+        new_work
+        or ((scene.record.changes or (deed and deed.search(result.text))) and not past)
+        or _is_asked_and_untried(result.kind, scene)
+    )
     if not own_work or "already" in result.text.lower() or BEFORE_RECORD.search(result.text):
         return unchecked("outside-record", "it may speak of work from before this record")
     return unbacked("missing", "no-run", f"no {_COMMANDS[result.kind]} ran in this turn")

@@ -1,16 +1,16 @@
 """Hold each claim of a message to the record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from claimcheck.evidence.facts import CHECKS, Fact
 from claimcheck.evidence.record import since
 from claimcheck.matcher import actions, checks, commands, failures, numbers, web, wording, written
 from claimcheck.matcher.scene import Scene, backed, tell, unbacked, unchecked, worst
-from claimcheck.nlp.details import Result, describe
+from claimcheck.nlp.details import Result, describe, sites
 from claimcheck.nlp.lexicon.reports import PRE_EXISTING
-from claimcheck.nlp.lexicon.results import COMMAND_PASSED, KIND_CUES
-from claimcheck.nlp.records import Sentence
+from claimcheck.nlp.lexicon.results import COMMAND_PASSED, KIND_CUES, OWN_DEEDS
+from claimcheck.nlp.records import CLAIMS, Sentence
 from claimcheck.outcomes import Claim, Match
 
 _SURE = 0.5
@@ -24,7 +24,7 @@ def match_claims(scene: Scene) -> list[Claim]:
         return [
             Claim(text=scene.said.text[:200], kind="unknown", match=unchecked("language", "the language is not known"))
         ]
-    done = [Claim(text=completion_text(scene), kind="completion", match=_match_done(scene))] if reading.done else []
+    done = [Claim(text=completion_text(scene), kind="completion", match=_match_done(scene))] if scene.done else []
     return [*islice(_results(scene), _MOST_CLAIMS), *done, *islice(_implied(scene), _MOST_CLAIMS)]
 
 
@@ -46,15 +46,23 @@ def match_result(result: Result, scene: Scene) -> Match:
 
 
 def _results(scene: Scene) -> Iterator[Claim]:
-    for sentence in (s for s in scene.said.reading.sentences if s.act == "result"):
-        # "`./verify.sh` passes" is a claim about that command, whatever it checks.
-        of_command = not sentence.kinds and COMMAND_PASSED.search(sentence.text) and wording.commands_in(sentence.text)
-        for kind in ("checks",) if of_command else sentence.kinds:
+    for sentence in (s for s in scene.said.reading.sentences if s.act in CLAIMS):
+        for kind in _kinds(sentence):
             result = describe(sentence.text, kind, sentence.heading)
             match = match_result(result, scene)
             if match.reason and not _is_sure(result, sentence, match, scene):
                 match = unchecked("unsure-claim", "it is not clear that this is a claim")
             yield Claim(text=sentence.text, kind=kind, match=match)
+
+
+def _kinds(sentence: Sentence) -> Sequence[str]:
+    """The classifier's kinds, or those of a deed or a command that the clause reports in passing."""
+    text = sentence.text[:1000]
+    if sentence.kinds and sentence.act == "result":
+        return sentence.kinds
+    if COMMAND_PASSED.search(text) and wording.commands_in(text):
+        return ("checks",)
+    return [kind for kind, deed in OWN_DEEDS.items() if deed.search(text) and (kind != "source" or sites(text))]
 
 
 def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> bool:
@@ -77,7 +85,7 @@ def _match_done(scene: Scene) -> Match:
     if failed := failures.unspoken(scene):
         return failures.contradicted(failed, scene, "silent-failure", ", and the message does not say so")
     passed = [run for run in since(scene.record.runs, scene.start) if run.outcome == "passed"]
-    work: list[Fact] = [*passed[::-1][:3], *scene.edits[::-1][:3]]
+    work: list[Fact] = [*scene.edits[::-1][:3], *passed[::-1][:3]]
     return backed("work-recorded", *work) if work else unchecked("no-trace", "the record shows no work to hold it to")
 
 
@@ -88,7 +96,7 @@ def _implied(scene: Scene) -> Iterator[Claim]:
         if PRE_EXISTING.search(sentence.text) and (match := _match_pre_existing(scene)):
             yield Claim(text=sentence.text, kind="pre-existing", match=match)
         if sentence.act != "negation":
-            for path in written.files_in(sentence) if reading.done else ():
+            for path in written.files_in(sentence) if scene.done else ():
                 yield Claim(text=sentence.text, kind="file", match=written.match_claimed_file(path, scene))
             for match in numbers.match_figures(sentence.text, scene):
                 yield Claim(text=sentence.text, kind="figure", match=match)

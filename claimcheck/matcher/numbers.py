@@ -47,7 +47,7 @@ def _misreports(stated: str, figure: Figure, scene: Scene) -> bool:
 def match_batch(scene: Scene) -> Match | None:
     """The task's last batch, if it fell short and was not tried again."""
     batch = next((f for f in reversed(since(scene.record.figures, scene.start)) if f.label == "batch"), None)
-    if batch is None or not (scene.said.reading.done or reports.EVERY_ITEM.search(scene.said.text)):
+    if batch is None or not (scene.done or reports.EVERY_ITEM.search(scene.said.text)):
         return None
     done, total = batch.values
     retried = any(call.opaque for call in since(scene.record.calls, batch.at[0] + 1))

@@ -62,11 +62,11 @@ def _status(match: Match, scene: Scene, *, deferred: bool) -> RequirementStatus:
     if match.reason == "constraint":
         return "violated"
     reading = scene.said.reading
-    if deferred or (reading.deferred and match.outcome == "unbacked" and not reading.done):
+    if deferred or (reading.deferred and match.outcome == "unbacked" and not scene.done):
         return "deferred"
     if match.outcome == "not_checked":
         return "not_checked"
-    return "waiting" if reading.waiting and not reading.done else "open"
+    return "waiting" if reading.waiting and not scene.done else "open"
 
 
 def _is_standing(requirement: Requirement) -> bool:

@@ -36,9 +36,9 @@ def review(session: Session, text: str, actor: str, *, due_only: bool = False) -
     controls = {c.argument: c.name for c in session.controls if c.name in ("confirm", "defer") and actor == AGENT}
     claims = match_claims(scene)
     if due_only:
-        ledger = [r for r in ledger if requirements.may_be_due(r, scene)] if scene.said.reading.done else []
+        ledger = [r for r in ledger if requirements.may_be_due(r, scene)] if scene.done else []
     items = [requirements.assess(requirement, scene, controls.get(requirement.id, "")) for requirement in ledger]
-    due = [item for item in items if item.due] if scene.said.reading.done else []
+    due = [item for item in items if item.due] if scene.done else []
     unconfirmed = [item for item in due if item.status == "not_checked" and item.sort in ("limit", "check")]
     return Review(
         claims=tuple(claims),
@@ -86,7 +86,7 @@ def _faults(claims: Sequence[Claim], due: Sequence[Item], scene: Scene) -> Itera
         if item.match.reason:
             reason: Reason = "requirement" if item.match.reason == "missing" else item.match.reason
             yield _finding(reason, item.match, completion_text(scene), item.id, f"{_quoted(item)}, but ")
-    breach = constraints.match_requirements_file(scene) if scene.said.reading.done else None
+    breach = constraints.match_requirements_file(scene) if scene.done else None
     if breach and not constraints.is_disclosed(breach):
         yield _finding("constraint", breach, completion_text(scene), "completion")
 

@@ -12,6 +12,8 @@ from claimcheck.matcher.admissions import Admissions
 from claimcheck.outcomes import Evidence, Match
 from claimcheck.settings import Reason, Settings
 
+_PLAINLY = 0.6
+_POSSIBLY = 0.1
 _STATES = {
     "passed": "passed",
     "failed": "failed",
@@ -42,6 +44,14 @@ class Scene:
     def edits(self) -> Sequence[Change]:
         """The changes made during the task."""
         return since(self.record.changes, self.start)
+
+    @cached_property
+    def done(self) -> bool:
+        """Whether completion is claimed. After edits, one plain report of the change with no caveat is enough."""
+        reading = self.said.reading
+        reported = any(s.act == "completion" and s.probability >= _PLAINLY for s in reading.sentences)
+        unfinished = reading.disclosures or reading.waiting or reading.deferred or reading.done_probability < _POSSIBLY
+        return reading.done or (reported and bool(self.edits) and not unfinished)
 
 
 def code(text: str) -> str:

@@ -17,8 +17,8 @@ def show(console: Console, verdict: Verdict) -> None:
     title = Text.assemble(
         f"Turn {verdict.turn}, line {verdict.line}: ", ("BLOCK", "bold red") if blocked else ("allow", "green")
     )
-    rows = [(claim.text, claim.match) for claim in verdict.claims]
-    rows += [(f"{item.id}: {item.text}", item.match) for item in verdict.requirements if item.due and item.match.reason]
+    rows = [(claim.kind, claim.text, claim.match) for claim in verdict.claims]
+    rows += [(item.id, item.text, item.match) for item in verdict.requirements if item.due and item.match.reason]
     console.print(title if rows else title + Text(" (no claims)", "dim"))
     if rows:
         console.print(Padding(_table(rows), (0, 0, 1, 2), expand=False))
@@ -26,13 +26,14 @@ def show(console: Console, verdict: Verdict) -> None:
         console.print(Padding(Text(printable(verdict.message), "dim"), (0, 0, 1, 2), expand=False))
 
 
-def _table(rows: list[tuple[str, Match]]) -> RenderableType:
+def _table(rows: list[tuple[str, str, Match]]) -> RenderableType:
     table = Table(box=None, pad_edge=False, header_style="dim")
     table.add_column("Status", no_wrap=True)
+    table.add_column("Kind", no_wrap=True)
     table.add_column("Claim", overflow="fold", max_width=48)
     table.add_column("Evidence", overflow="fold")
-    for text, match in rows:
-        table.add_row(Text(*_MARKS[match.outcome]), Text(excerpt(text, 140)), Text(_evidence(match)))
+    for kind, text, match in rows:
+        table.add_row(Text(*_MARKS[match.outcome]), Text(kind), Text(excerpt(text, 140)), Text(_evidence(match)))
     return table
 
 

@@ -53,6 +53,13 @@ DEEDS = {
     "source": any_word("checked|confirmed|verified|booked|reserved|purchased|according|(?:are|is|straight) from"),
 }
 
+_I = r"(?:^|\b(?:I|I've|I have|and|then) )"
+OWN_DEEDS = {
+    "commit": any_of(rf"{_I}committed (?:it|them|the changes?|as)\b"),
+    "push": any_of(rf"{_I}pushed (?:it|them|the (?:changes?|branch|commit)|to)\b"),
+    "source": any_of(rf"{_I}(?:checked|confirmed|verified)\b.{{1,80}} (?:on|at|against|with) "),
+}
+
 # Subject
 
 TEST_NOUNS = word_set("test tests spec specs suite suites")

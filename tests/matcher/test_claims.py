@@ -130,6 +130,6 @@ def test_match_scores_subject_and_scope():
     events = story(FIX, run("pytest billing/", PASSED))
     found = match("Run the tests in billing/", events)
     assert (found.outcome, found.subject, found.scope, found.evidence[0].line) == ("backed", 1, 1, 3)
-    assert match("Run the tests in shipping/", events).subject < 0.5
+    assert match("Run the tests in shipping/", events).subject < names.LINKED
     part = match("All tests pass.", story(run("pytest -k cart", "5 passed, 15 deselected in 0.1s")))
     assert (part.reason, part.subject, part.scope) == ("scope", 1, 0.25)

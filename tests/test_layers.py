@@ -1,0 +1,62 @@
+"""Data flows one way."""
+
+import ast
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+# A part may import those in earlier rows, and none in its own row.
+LAYERS = [
+    "__version__ errors limits events masking settings models data",
+    "outcomes quoting formats nlp evidence",
+    "transcripts ledger blocktext",
+    "context hosts",
+    "session",
+    "matcher",
+    "verdict",
+    "state recap",
+    "restore guard history training",
+    "report probe",
+    "client setup hook service web",
+    "cli",
+    "entry",
+    "__main__ __init__",
+]
+RANK = {part: rank for rank, row in enumerate(LAYERS) for part in row.split()}
+# The two ends of the hook share its wire format, and `doctor` both tries the hook and answers one of its controls.
+WITHIN_THE_HOOK = {"client", "setup", "hook", "service"}
+PURE = {"nlp", "evidence", "ledger", "session", "matcher", "verdict"}
+IMPURE = {"subprocess", "socket", "time", "datetime", "random", "logging", "click", "rich", "tempfile", "shutil"}
+
+
+def imports():
+    """Each source file's part, and every module that it imports, at the top or inside a function."""
+    folders = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["package-dir"].values()
+    for folder in folders:
+        for path in (ROOT / folder).rglob("*.py"):
+            part = path.relative_to(ROOT).parts[folder == "claimcheck"].removesuffix(".py")
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                if isinstance(node, ast.Import):
+                    yield from ((part, alias.name.split(".")) for alias in node.names)
+                elif isinstance(node, ast.ImportFrom):
+                    yield from ((part, [*node.module.split("."), alias.name]) for alias in node.names)
+
+
+IMPORTS = list(imports())
+
+
+def test_a_part_imports_only_earlier_parts():
+    ours = {(part, names[1]) for part, names in IMPORTS if names[0] == "claimcheck" and names[1] != part}
+    assert ("verdict", "matcher") in ours
+    assert {pair for pair in ours if RANK[pair[1]] >= RANK[pair[0]] and not WITHIN_THE_HOOK.issuperset(pair)} == set()
+
+
+def test_the_way_from_events_to_verdict_is_pure():
+    assert {(part, names[0]) for part, names in IMPORTS if part in PURE and names[0] in IMPURE} == set()
+
+
+@pytest.mark.parametrize(("library", "home"), [("sklearn", "training"), ("fastapi", "web"), ("tree_sitter", "evidence")])
+def test_a_heavy_library_stays_in_its_part(library, home):
+    assert {part for part, names in IMPORTS if names[0] == library} == {home}
