@@ -26,6 +26,7 @@ MOST_TIMES_BASELINE = 15.0
 LEAST_SPEED_UP = 1.6
 MOST_GROWTH = 12.0
 MOST_MEGABYTES = 500
+LEAST_SECONDS = 0.5
 SHORT_BYTES = 20_000_000
 MARKS = {"Claude Code": b'"parentUuid"', "Codex": b'"response_item"'}
 ID_START = re.compile(rb'(?<=")[0-9a-f]{4}(?=[0-9a-f]{4}-[0-9a-f]{4}-)|(?<="toolu_)\w{4}|(?<="call_)\w{4}(?=\w{8})')
@@ -50,6 +51,8 @@ class Bench:
     def history(self, path: Path, jobs: int = 1) -> Cost:
         """The best of the rounds, after start-up."""
         whole, start = self._best(path, jobs), self._best(self.tiny, jobs)
+        if whole.wall - start.wall < LEAST_SECONDS:
+            sys.exit("there is too little work to tell from start-up; give more transcripts")
         return Cost(whole.cpu - start.cpu, whole.wall - start.wall, whole.megabytes, whole.turns)
 
     def _best(self, path: Path, jobs: int) -> Cost:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
@@ -75,5 +76,6 @@ def command(
     inputs = find(paths, selection)
     audits = audit_all(inputs, Job(selection=selection, here=Path.cwd(), timelines=bool(html)), jobs=jobs, dask=dask)
     form: output.Form = "json" if as_json else "csv" if as_csv else "terminal"
-    totals = output.report(audits, len(inputs), form=form, html=html, worst=worst)
+    with closing(audits):
+        totals = output.report(audits, len(inputs), form=form, html=html, worst=worst)
     sys.exit(2 if totals.unreadable else int(totals.overall.blocked > 0))

@@ -1,7 +1,8 @@
 """Spread the files over this machine's cores, or over a Dask cluster."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 
@@ -16,12 +17,20 @@ _BYTES_PER_WORKER = 8_000_000  # with less to read, a worker takes longer to sta
 _CONNECT_SECONDS = 10
 
 
-def audit_all(inputs: Sequence[Input], job: Job, *, jobs: int | None = None, dask: str = "") -> Iterator[Audit]:
+def audit_all(inputs: Sequence[Input], job: Job, *, jobs: int | None = None, dask: str = "") -> Generator[Audit]:
     """An audit for each input, in their order. `dask` is a scheduler's address."""
+    waiting = iter(inputs)
     with _cluster(dask) if dask else _cores(min(jobs or _worth_starting(inputs), len(inputs))):
-        yield from Parallel(return_as="generator", batch_size=1, pre_dispatch="4 * n_jobs")(
-            delayed(audit_file)(entry, job) for entry in inputs
-        )
+        parallel = Parallel(return_as="generator", batch_size=1, pre_dispatch="4 * n_jobs")
+        audits = parallel(delayed(audit_file)(entry, job) for entry in waiting)
+        try:
+            for audit in audits:  # noqa: UP028 - `yield from` would cancel the tasks under way
+                yield audit
+        except GeneratorExit:
+            # joblib prints tracebacks when it cancels, so start nothing more and let the rest end.
+            deque(waiting, maxlen=0)
+            deque(audits, maxlen=0)
+            raise
 
 
 def _worth_starting(inputs: Sequence[Input]) -> int:

@@ -4,11 +4,13 @@ import io
 import os
 import re
 import shutil
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from claimcheck.history import audit
+from claimcheck.report.history import terminal
 from support.history import BACKED, CLAIM, CONTRADICTED, NOT_CHECKED, STALE, history, json_rows, session
 from support.sessions import PLAIN_STORY, RECORDINGS
 from support.story import PASSED, edit, run, say, user
@@ -238,3 +240,9 @@ def test_the_page_is_private_and_can_be_written_again(folder):
     page = folder / "report.html"
     assert [history(folder, "--html", page).exit_code for _ in range(2)] == [1, 1]
     assert os.name == "nt" or page.stat().st_mode & 0o777 == 0o600
+
+
+def test_the_page_is_written_even_if_nobody_reads_the_summary(folder, monkeypatch):
+    monkeypatch.setattr(terminal, "show", lambda console, totals: sys.exit(1))  # as Rich does on a closed pipe
+    history(folder, "--html", folder / "report.html")
+    assert (folder / "report.html").exists()

@@ -47,3 +47,10 @@ def test_a_cluster_that_cannot_work_is_named(arguments, monkeypatch):
 def test_dask_that_is_not_installed_is_named(arguments, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "its `dask` extra" in history("--dask", "unused", *arguments).stderr
+
+
+def test_a_reader_that_stops_early_gets_no_traceback(arguments):
+    command = [sys.executable, "-P", "-m", "claimcheck", "history", "--jobs", "2", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        process.stdout.close()
+        assert [line for line in process.stderr if not line.startswith("Audited")] == []

@@ -28,12 +28,13 @@ def report(audits: Iterable[Audit], count: int, *, form: Form, html: Path | None
             _print(rows.csv_rows(audit) if form == "csv" else rows.json_lines(audit))
         if html:
             kept.append(audit)
+    if html:  # first, since a pager that is closed early ends the process
+        page.save(page.render(kept, totals), html)
     if form == "terminal":
         terminal.show(Console(highlight=False), totals)
     elif notes := omissions(totals):
         notices.out(f"Not counted: {'; '.join(notes)}.")
     if html:
-        page.save(page.render(kept, totals), html)
         notices.out(f"Wrote {html}")
     return totals
 
