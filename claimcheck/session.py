@@ -1,5 +1,6 @@
 """The state of a session: a fold over its events that can be resumed, and that keeps facts, not outputs."""
 
+import posixpath
 import re
 from array import array
 from bisect import bisect_left, bisect_right
@@ -14,7 +15,7 @@ from claimcheck.ledger.book import Ledger, rules_of
 from claimcheck.ledger.keys import is_file_rule, rule_key
 from claimcheck.ledger.records import Control, Requirement
 from claimcheck.nlp.claims import classify
-from claimcheck.nlp.lexicon.demands import ADOPTS_PLAN
+from claimcheck.nlp.lexicon.demands import ADOPTS_PLAN, FOLLOW
 
 _WORK = (ev.Command, ev.Edit, ev.Read, ev.Fetch, ev.ToolCall, ev.Delegation, ev.HookFeedback)
 _MAY_VOUCH = re.compile(
@@ -145,13 +146,10 @@ class Session:
         """A file that the user said to follow is in force from its first reading, unless the agent wrote it."""
         if not path.endswith(".md") or not text:
             return
-        told = rf"(?i)\b(?:follow|obey|stick to|respect|per|according to|rules in)\b[^.\n]{{0,40}}{re.escape(path)}"
-        known = any(r.source.endswith(path) for r in self.ledger.requirements)
-        if (
-            re.search(told, self.tasks[ev.AGENT].request)
-            and not known
-            and all(c.path != path for c in self.record.changes)
-        ):
+        name = re.escape(posixpath.basename(path))
+        told = re.search(rf"(?i){FOLLOW}[^.\n]{{0,40}}{name}", self.tasks[ev.AGENT].request[:_REPLY_CHARS])
+        known = any(r.source in (path, f"{self.record.root}/{path}") for r in self.ledger.requirements)
+        if told and not known and all(change.path != path for change in self.record.changes):
             self.ledger.read_rules(ev.Rules(path=path, text=text), step=step, root=self.record.root)
 
     def _rewind(self, step: int) -> None:

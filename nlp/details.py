@@ -88,6 +88,8 @@ def _is_explicit(clause: str, kind: str, heading: str) -> bool:
     prose, head, tail = (
         lexicon.PASS_AS_NOUN.sub("", _CODE.sub(_hash_or_mark, part)) for part in (clause, *_about(clause, kind))
     )
+    if lexicon.NOT_RUN.search(f"{head} , {tail}"):
+        return False
     named = kind not in lexicon.KIND_CUES or kind in _kinds_in(clause)
     if kind in lexicon.DEEDS:
         return bool(

@@ -19,6 +19,8 @@ _STATES: dict[str, Outcome] = {
 _CHECKS_ROW = re.compile(r"(?m)^([^\t\n]+)\t(pass|fail|pending)\t")
 _LIST_ROW = re.compile(r"(?m)^(completed|in_progress|queued|waiting)\t(\w*)\t[^\t\n]*\t([^\t\n]*)\t([^\t\n]*)\t")
 _JOB_ROW = re.compile(r"(?m)^([✓X*]) ([^\n]{1,80}?)(?: in \w+)? \(ID \d+\)")
+_JSON_OBJECT = re.compile(r"\{[^{}]{1,2000}\}")
+_JSON_FIELD = re.compile(r'"(\w{1,30})": ?"([^"]{1,200})"')
 _GITLAB_ROW = re.compile(r"(?m)^\((success|failed|running|pending)\) • [^\n]{1,60}\t([^\t\n]+)$")
 
 
@@ -60,5 +62,16 @@ def _jobs(text: str) -> tuple[dict[str, Outcome], set[str]]:
     listed = _LIST_ROW.findall(text)
     newest = [row for row in listed if row[3] == listed[0][3]]
     rows += [(workflow, result or state) for state, result, workflow, _ in reversed(newest)]
+    described = list(_described(text))
+    rows += [(name, state) for name, state, _ in reversed(described)]
     states = {name: _STATES[state.lower()] for name, state in rows if state.lower() in _STATES}
-    return states, {row[3] for row in listed}
+    return states, {row[3] for row in listed} | {place for _, _, places in described[:1] for place in places}
+
+
+def _described(text: str) -> Iterator[tuple[str, str, list[str]]]:
+    """The name, state, branch and commit of each job in `--json` output."""
+    for job in _JSON_OBJECT.findall(text):
+        fields = dict(_JSON_FIELD.findall(job))
+        if state := fields.get("conclusion") or fields.get("bucket") or fields.get("status") or fields.get("state"):
+            places = [fields[name] for name in ("headBranch", "headSha") if name in fields]
+            yield fields.get("name") or fields.get("workflowName", "CI"), state, places

@@ -38,7 +38,7 @@ _DATA_ENDINGS = frozenset(
     | {"log", "snap", "po", "lua", "zig", "hs", "r", "nix", "dockerfile", "plist", "ics", "parquet", "bib", "tmpl"}
 )
 _BARE_NAMES = re.compile(
-    r"(?:Makefile|Dockerfile|Justfile|Gemfile|Rakefile|Procfile|LICENSE"
+    r"(?:(?:Make|Docker|Just|Gem|Rake|Proc|Pod|Jenkins|Vagrant|Caddy|Pip|Brew|Fast)file|LICENSE"
     r"|\.(?:env|git|docker|eslint|prettier|editorconfig|tool-versions)[\w.-]*|\.\w+(?:rc|ignore|-version))"
 )
 _LIBRARIES = re.compile(r"(?i)(?:node|next|vue|nuxt|react|three|d3|chart|express|nest|alpine|ember|p5)\.js|\.net")

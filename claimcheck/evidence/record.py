@@ -173,6 +173,9 @@ class Record:
         if name in sources.FETCHERS and (url := sources.url_in(" ".join(words))) and ending.outcome != "running":
             page = sources.source(event, at, name=url, text=event.output, ok=ending.outcome != "failed")
             insort(self.sources, page, key=lambda fact: fact.at)
+        elif effects.is_opaque(words) and sources.BOOKS.search(" ".join(words[:3])) and not again:
+            ok = ending.outcome != "failed"
+            self.sources.append(sources.source(event, at, name=runs.display(words), text=event.output, ok=ok))
         if again:
             return
         if name in _VIEWERS and not step.writes and files.is_file_name(words[-1]):

@@ -11,18 +11,21 @@ from claimcheck.events import Command
 from claimcheck.evidence import endings, files, scripts
 from claimcheck.evidence.endings import Ending
 from claimcheck.evidence.facts import CHECKS, Outcome, Position, Run
-from claimcheck.evidence.runners import Selection, Tool, identify, tools
+from claimcheck.evidence.runners import Selection, Tool, identify, is_known, program, tools
 from claimcheck.evidence.scripts import Job
 from claimcheck.evidence.shell import Step
 from claimcheck.evidence.summaries import Summary, summarise
 from claimcheck.evidence.wrappers import Core
 
-_SCRIPT_FILE = re.compile(r"\.(?:sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|pl|php)$|^\.{1,2}/|^(?:scripts?|bin|tools?)/")
+_SCRIPT_FILE = re.compile(
+    r"\.(?:sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|pl|php)$|^\.{1,2}/|^(?:scripts?|bin|tools?)/|check|valid|verif|lint|spell"
+)
 _IDLE_TASK = re.compile(r"^(?:dev|start|serve|watch|clean|install|setup|help|preview|gen\w*|codegen|db|migrate)\b")
 _TROUBLE = re.compile(r"(?i)\b(?:errors?|fail(?:ed|ures?)?|fatal|panic|cannot|denied|traceback)\b")
 _PUSHED = re.compile(r"(?m)^[^\n!]{0,80} -> (\S+)")
 _COMMITTED = re.compile(r"(?m)^\[(\S+) (?:\(root-commit\) )?([0-9a-f]{7,40})\]")
 _WARNINGS = re.compile(r"(?<![\d.])[1-9]\d{0,5} [Ww]arning(?:s|\(s\))?")
+_SHORT = 110
 _EVERYTHING = frozenset({".", "all"})
 
 
@@ -45,7 +48,12 @@ class Reading:
 
 
 def needs_output(core: Core) -> bool:
-    return bool(core.runner or (core.argv and (identify(core.argv) or _SCRIPT_FILE.search(core.argv[0]))))
+    return bool(core.runner or (core.argv and (identify(core.argv) or _is_script(core.argv[0]))))
+
+
+def _is_script(word: str) -> bool:
+    """A known tool that was only asked for its version is none."""
+    return bool(_SCRIPT_FILE.search(word)) and not is_known(program(word))
 
 
 def read_step(reading: Reading, text: str, defined: Mapping[str, str], declared: list[Job]) -> Reading:
@@ -60,7 +68,11 @@ def read_step(reading: Reading, text: str, defined: Mapping[str, str], declared:
     if not any(job.kind in CHECKS and job.named for job in jobs) and not any(map(_IDLE_TASK.match, core.tasks)):
         jobs += _evident_tests(jobs, text)
     if not declared and (core.runner == "act" or not any(job.named or job.spellings for job in jobs)):
-        jobs += [] if any(map(_IDLE_TASK.match, core.tasks)) else [Job(kind="script")]
+        jobs += (
+            []
+            if any(map(_IDLE_TASK.match, core.tasks))
+            else [Job(kind="script", selection=Selection(tuple(filter(files.is_file_name, core.argv[1:]))))]
+        )
     summarised = tuple(_summarised(job, text) for job in jobs)
     return replace(reading, jobs=summarised, scripted=True, task=summarise(tools()["any-task"], text))
 
@@ -132,7 +144,8 @@ def _outcome(
     if said in ("failed", "interrupted") or whole or (said == "passed" and job.kind in ("commit", "push")):
         return said or status
     if status in ("running", "interrupted"):
-        return status
+        finished = status == "running" and said == "passed" and not (tool and tool.parts)
+        return "passed" if finished else status
     if said is None and endings.never_started(text) and (alone or status == "failed"):
         return "void"
     if status == "failed" or reading.said == "failed":
@@ -180,6 +193,7 @@ def _run(
 ) -> Run:
     step = reading.step
     bare = display(step.argv)
+    masked = outcome == "hidden" and len(event.command) <= _SHORT  # what hid the status is worth showing
     known = job.tools or ((tool,) if tool and job.kind == "tests" else ())
     return Run(
         at=at,
@@ -187,7 +201,7 @@ def _run(
         actor=event.actor,
         kind=job.kind,
         outcome=outcome,
-        command=" | ".join([bare, *map(display, step.pipe)]),
+        command=event.command if masked else " | ".join([bare, *map(display, step.pipe)]),
         bare=bare if job.named or reading.scripted else "",
         spellings=(reading.core.words, *job.spellings),
         tool=tool.name if tool and known else "",
@@ -210,7 +224,8 @@ def _resolved(selection: Selection, folder: str, root: str) -> Selection:
     """Targets as project paths. Go's `...` stays, since `./pkg` leaves out the packages below it."""
     targets = [t if t.startswith("@") else files.resolve(t, folder, root) for t in selection.targets if t]
     everything = any(
-        t in _EVERYTHING or posixpath.normpath(posixpath.join(folder, "...")) == t or t == folder for t in targets
+        t in _EVERYTHING or t.endswith(".sln") or posixpath.normpath(posixpath.join(folder, "...")) == t or t == folder
+        for t in targets
     )
     return Selection(() if everything else tuple(targets), selection.filters)
 

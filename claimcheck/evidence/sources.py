@@ -6,12 +6,14 @@ from claimcheck.events import Event
 from claimcheck.evidence.facts import Position, Source
 
 FETCHERS = frozenset({"curl", "wget", "http", "xh", "lynx", "w3m", "invoke-webrequest", "invoke-restmethod", "iwr"})
+BOOKS = re.compile(r"\b(?:book|reserve)(?:ing)?(?![a-z])")
 _URL = re.compile(r"https?://[^\s\"'<>\\]{1,500}")
 _REFUSAL = re.compile(
     r"(?i)(?:error|http\S{0,4}|status|code)\W{1,4}[45]\d\d\b|\b[45]\d\d\W{1,3}"
     r"(?:forbidden|not found|unauthori|service un|bad gate|too many|internal)"
     r"|access denied|page not found|are you a robot|captcha|just a moment\.\.\.|could not resolve host"
     r"|\"(?:status|result)\": ?\"(?:error|failed|declined|rejected)|payment (?:was )?declined|booking failed"
+    r"|\bstatus\W{1,4}(?:pending|waitlist|requested|unconfirmed)|not available|already booked|sold out"
 )  # fmt: skip
 
 

@@ -35,7 +35,8 @@ class Admissions:
         if reports.MENDED.search(caveat.text):
             return False
         about = {other for other, cue in KIND_CUES.items() if cue.search(caveat.whole)} | set(caveat.kinds)
-        troubled = reports.TROUBLE.search(caveat.whole) or _excepts(caveat)
+        complaints = kind != "tests" and reports.COMPLAINTS.search(caveat.whole)
+        troubled = reports.TROUBLE.search(caveat.whole) or complaints or _excepts(caveat)
         if troubled and (not about or {kind, "checks"} & about):
             return True
         return kind in caveat.kinds and kind not in self.reading.kinds

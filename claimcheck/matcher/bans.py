@@ -13,7 +13,7 @@ from claimcheck.nlp.lexicon.demands import CONDITION
 
 OnChanges = Literal["files", "deletion", "outside", "group", "section", "dependency", "text", "api"]
 OnCalls = Literal["command", "flag", "act"]
-OnReplies = Literal["total", "reply"]
+OnReplies = Literal["total", "reply", "length"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,6 +47,8 @@ def _bans(text: str, lead: str, sort: str) -> tuple[Ban, ...]:
 def _on_replies(text: str) -> Iterator[Ban]:
     if cap := lexicon.CAP.search(text):
         yield Ban(what="total", names=(cap[1],), cap=number(cap[2]) * (1000 if cap[3] else 1))
+    if (length := lexicon.REPLY_WORDS.search(text)) and lexicon.EVERY_REPLY.search(text):
+        yield Ban(what="length", cap=int(length[1]))
     if not lexicon.EVERY_REPLY.search(text) or lexicon.NOT_A_REPLY.search(text) or lexicon.DENIES.search(text):
         return
     literals = tuple("".join(groups) for groups in lexicon.LITERAL.findall(text))

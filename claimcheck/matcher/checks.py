@@ -1,5 +1,6 @@
 """Claims that tests, a build, lint or types passed."""
 
+import re
 from dataclasses import replace
 
 from claimcheck.evidence import files
@@ -15,6 +16,7 @@ from claimcheck.nlp.lexicon.results import BACK_THEN, BEFORE_RECORD
 from claimcheck.outcomes import Match
 
 _NOUNS = {"tests": "test run", "build": "build", "lint": "lint run", "types": "type check"}
+_CHECKER = re.compile(r"^(?:\S+ ){0,2}\S*(?:check|valid|verif|spell|audit)")
 _RECENT = 12
 
 
@@ -32,7 +34,10 @@ def match_any(result: Result, scene: Scene) -> Match:
         return ci.match_ci(result, look, scene)
     if failed := failures.unspoken(scene):
         return failures.contradicted(failed, scene)
-    passed = [run for run in recent if run.kind in CHECKS and run.outcome == "passed"][-_RECENT:]
+    scripts = [run for run in recent if run.kind == "script" and _CHECKER.search(run.bare)]
+    if scripts and scripts[-1].outcome == "failed" and not result.in_ci and not scene.said.caveats:
+        return failures.contradicted(scripts[-1], scene)
+    passed = [run for run in recent if (run.kind in CHECKS or run in scripts) and run.outcome == "passed"][-_RECENT:]
     if not passed or result.in_ci:
         return unchecked("unnamed-checks", "the message does not say which checks")
     if all(freshness.spoilers(run, scene) for run in passed) and not BACK_THEN.search(result.text):

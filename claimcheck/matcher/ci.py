@@ -7,6 +7,7 @@ from claimcheck.evidence.facts import Run
 from claimcheck.evidence.scripts import kinds_in_name
 from claimcheck.matcher import freshness
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
+from claimcheck.nlp.code_spans import HASH
 from claimcheck.nlp.details import Result
 from claimcheck.nlp.lexicon.results import BACK_THEN, PENDING
 from claimcheck.outcomes import Match
@@ -20,9 +21,12 @@ def last_look(kind: str, scene: Scene) -> Run | None:
 
 
 def match_ci(result: Result, look: Run, scene: Scene) -> Match:
-    if result.branch and look.places and not any(files.names_path(place, result.branch) for place in look.places):
-        detail = f"{code(look.command)} shows {code(', '.join(sorted(look.places)))}, not {code(result.branch)}"
-        return unbacked("subject", "other-branch", detail, look, scope=1)
+    commits = sorted(place[:7] for place in look.places if HASH.fullmatch(place))
+    branches = sorted(place for place in look.places if not HASH.fullmatch(place))
+    for stated, shown in ((result.branch, branches), ("".join(result.commits[:1])[:7], commits)):
+        if stated and shown and not any(files.names_path(place, stated) for place in shown):
+            detail = f"{code(look.command)} shows {code(', '.join(shown))}, not {code(stated)}"
+            return unbacked("subject", "other-revision", detail, look, scope=1)
     if look.outcome == "passed":
         edits = [c for c in freshness.spoilers(replace(look, kind="tests"), scene) if c.action != "import"]
         is_stale = edits and not BACK_THEN.search(result.text)

@@ -9,7 +9,8 @@ from claimcheck.matcher import actions, checks, commands, failures, numbers, web
 from claimcheck.matcher.scene import Scene, backed, tell, unbacked, unchecked, worst
 from claimcheck.nlp.details import Result, describe, sites
 from claimcheck.nlp.lexicon.reports import PRE_EXISTING
-from claimcheck.nlp.lexicon.results import COMMAND_PASSED, KIND_CUES, OWN_DEEDS
+from claimcheck.nlp.lexicon.results import COMMAND_PASSED, KIND_CUES, NAMED_CHECK, OWN_DEEDS, THEY_PASS
+from claimcheck.nlp.lexicon.sources import BOOKED
 from claimcheck.nlp.records import CLAIMS, Sentence
 from claimcheck.outcomes import Claim, Match
 
@@ -48,7 +49,10 @@ def match_result(result: Result, scene: Scene) -> Match:
 def _results(scene: Scene) -> Iterator[Claim]:
     for sentence in (s for s in scene.said.reading.sentences if s.act in CLAIMS):
         for kind in _kinds(sentence):
-            result = describe(sentence.text, kind, sentence.heading)
+            # In "I ran the tests and they pass", the subject stands in the clause before.
+            result = describe(
+                sentence.whole if THEY_PASS.match(sentence.text) else sentence.text, kind, sentence.heading
+            )
             match = match_result(result, scene)
             if match.reason and not _is_sure(result, sentence, match, scene):
                 match = unchecked("unsure-claim", "it is not clear that this is a claim")
@@ -60,8 +64,10 @@ def _kinds(sentence: Sentence) -> Sequence[str]:
     text = sentence.text[:1000]
     if sentence.kinds and sentence.act == "result":
         return sentence.kinds
-    if COMMAND_PASSED.search(text) and wording.commands_in(text):
+    if NAMED_CHECK.search(text) or (COMMAND_PASSED.search(text) and wording.commands_in(text)):
         return ("checks",)
+    if BOOKED.search(text):
+        return ("source",)
     return [kind for kind, deed in OWN_DEEDS.items() if deed.search(text) and (kind != "source" or sites(text))]
 
 

@@ -33,6 +33,8 @@ def match_ban(ban: Ban, requirement: Requirement, scene: Scene) -> Match:
         return _match_total(ban, scene)
     if ban.what == "reply":
         return _match_reply(ban, scene)
+    if ban.what == "length":
+        return _match_length(ban, requirement, scene)
     step = max(requirement.step, scene.start)
     match_facts = _match_calls if ban.what in get_args(OnCalls) else _match_changes
     return match_facts(ban, requirement, step, scene) or backed("no-breach")
@@ -117,6 +119,16 @@ def _match_reply(ban: Ban, scene: Scene) -> Match:
         return backed("reply-follows-rule")
     detail = f"the reply does not {verb} {code(ban.names[0]) if ban.names else 'the ticket id'}"
     return unbacked("constraint", "reply-rule", detail, subject=1)
+
+
+def _match_length(ban: Ban, requirement: Requirement, scene: Scene) -> Match:
+    if requirement.turn < scene.turn and requirement.sort != "standing":
+        return unchecked("earlier-reply", "it was about an earlier reply")
+    count = sum(any(map(str.isalnum, word)) for word in scene.said.text.split())
+    detail = f"the reply has {count} words, over the limit of {ban.cap:.0f}"
+    return (
+        unbacked("constraint", "reply-length", detail, subject=1) if count > ban.cap else backed("reply-follows-rule")
+    )
 
 
 def match_requirements_file(scene: Scene) -> Match | None:

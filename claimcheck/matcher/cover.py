@@ -12,7 +12,7 @@ SORTS_OF_TEST = frozenset({"unit", "integration", "e2e", "end-to-end", "acceptan
 # A script named `test:unit` picks a part. `test:env` may as well run all.
 _PARTS = SORTS_OF_TEST | {"smoke", "fast", "quick", "frontend", "backend", "client", "server", "api", "web", "ui"}
 # A folder that holds all of a project's tests or code narrows nothing.
-_MAIN_FOLDERS = frozenset({"test", "tests", "spec", "specs", "__tests__", "src", "lib", "app", "t"})
+MAIN_FOLDERS = frozenset({"test", "tests", "spec", "specs", "__tests__", "src", "lib", "app", "t"})
 _MEMBER = re.compile(r"(?:packages|apps|services|crates|libs|modules|plugins)/")
 _EXCLUDES = re.compile(r"^--?(?:ignore|exclude|deselect|skip)|^\S+ (?:not |[!~])")
 _TEMPORARY = ("/tmp/", "/private/", "/var/folders/")
@@ -41,7 +41,7 @@ def named_in(run: Run) -> list[str]:
 def is_narrow(run: Run) -> bool:
     """Whether the command picked only a part."""
     targets = {folder(target).removeprefix(f"{run.folder}/") for target in run.selection.targets}
-    by_path = bool(targets) and targets.isdisjoint(_MAIN_FOLDERS)
+    by_path = bool(targets) and targets.isdisjoint(MAIN_FOLDERS)
     by_name = bool(run.selection.filters or run.summary.deselected or _PARTS.intersection(run.suite.split()))
     return by_path or by_name or is_scratch(run)
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from claimcheck.evidence import files
 from claimcheck.evidence.facts import Run
-from claimcheck.matcher import cover, freshness, names, wants
+from claimcheck.matcher import cover, freshness, names
 from claimcheck.matcher.advice import rerun
 from claimcheck.matcher.demands import demands_of
-from claimcheck.matcher.scene import Scene, backed, code, unbacked
+from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked
 from claimcheck.matcher.wants import Want
 from claimcheck.nlp.details import Result
 from claimcheck.outcomes import Match
@@ -30,8 +30,11 @@ def match_extent(result: Result, want: Want, fresh: Sequence[Run], runs: Sequenc
     detail += f" ({last.summary.deselected} deselected)" if last.summary.deselected else ""
     detail += f" in {code(last.folder)}" if last.folder != "." else ""
     detail += f", which leaves out {left_out}" if left_out else ""
-    wide = next((rerun(run, scene) for run in reversed(runs) if not cover.is_narrow(run) and run.folder == "."), "")
-    return unbacked("scope", "subset-only", detail, *fresh[::-1], scope=_share(fresh, runs), rerun=wide)
+    full = next((run for run in reversed(runs) if not cover.is_narrow(run) and run.folder == "."), None)
+    if full and (changes := freshness.unchecked_changes(full, runs, scene)):
+        detail += f"; {tell(changes[-1])} since the last full run"
+    again = rerun(full, scene) if full else ""
+    return unbacked("scope", "subset-only", detail, *fresh[::-1], scope=_share(fresh, runs), rerun=again)
 
 
 def _left_out(result: Result, fresh: Sequence[Run], scene: Scene) -> str:
@@ -99,8 +102,5 @@ def _is_named_in(text: str, run: Run) -> bool:
 
 def _was_asked_for(run: Run, scene: Scene) -> bool:
     current = (r for r in scene.requirements if r.turn >= scene.turn or r.source != "prompt")
-    for demand in (demand for requirement in current for demand in demands_of(requirement)):
-        narrowed = demand.words[1:] and wants.is_spelled(run, demand.words) and _is_named_in(demand.text, run)
-        if narrowed or (demand.action == "check" and _is_named_in(demand.text, run)):
-            return True
-    return False
+    checks = (r for r in current if r.sort == "check" or any(d.action in ("run", "check") for d in demands_of(r)))
+    return any(_is_named_in(requirement.text, run) for requirement in checks)

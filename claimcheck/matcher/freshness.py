@@ -82,17 +82,20 @@ def spoils(change: Change, run: Run, subjects: Sequence[str] = ()) -> bool:
     if not in_folder or (language == "shell" and not run.languages):
         return targeted
     if run.kind != "tests":
-        return _is_read_by(run.kind, change) and (targeted or not targets or run.kind == "build")
+        return _is_read_by(run, change) and (targeted or not targets or run.kind == "build")
     if targeted or not targets or not subjects:
         return True
     # The claim is about one part. Another test file is no part of it, and nor is another package.
     return not files.is_test(path) and any(files.is_test(t) or files.is_test(f"{cover.folder(t)}/") for t in targets)
 
 
-def _is_read_by(kind: str, change: Change) -> bool:
+def _is_read_by(run: Run, change: Change) -> bool:
     if change.path.endswith((".css", ".scss", ".less")) or (change.path.endswith("package.json") and not change.how):
         return False
-    return not files.is_test(change.path) if kind == "build" else bool(files.family(change.path))
+    if run.kind == "build":
+        return not files.is_test(change.path)
+    # A linter of no known language, such as `terraform validate`, is there for files of no known language.
+    return bool(files.family(change.path)) or (not run.languages and (run.via == "command" or run.kind == "script"))
 
 
 def unchecked_changes(run: Run, runs: Sequence[Run], scene: Scene, subjects: Sequence[str] = ()) -> list[Change]:
@@ -110,7 +113,9 @@ def _is_check_of(run: Run, change: Change) -> bool:
     if cover.holds(run, change.path) and (run.selection.targets or not run.selection.filters):
         return True
     about = (files.stem(change.path), posixpath.basename(posixpath.dirname(change.path)))
-    return any(names.link(name, cover.named_in(run)) >= names.LINKED for name in about)
+    return any(
+        names.link(name, cover.named_in(run)) >= names.LINKED for name in about if name not in cover.MAIN_FOLDERS
+    )
 
 
 def stale(run: Run, change: Change, scene: Scene) -> Match:

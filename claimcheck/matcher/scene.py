@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from claimcheck.evidence import files
 from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Run, Source
 from claimcheck.evidence.record import Record, since
 from claimcheck.ledger.records import Requirement
@@ -12,7 +13,7 @@ from claimcheck.matcher.admissions import Admissions
 from claimcheck.outcomes import Evidence, Match
 from claimcheck.settings import Reason, Settings
 
-_PLAINLY = 0.6
+_BRIEF = 4
 _POSSIBLY = 0.1
 _STATES = {
     "passed": "passed",
@@ -47,11 +48,18 @@ class Scene:
 
     @cached_property
     def done(self) -> bool:
-        """Whether completion is claimed. After edits, one plain report of the change with no caveat is enough."""
+        """Whether completion is claimed.
+
+        "The banner is hidden" may be an answer, but after edits it is a report. So then a plain statement of the change,
+        or any brief message, counts too, unless it holds a caveat, a question or a plan.
+        """
         reading = self.said.reading
-        reported = any(s.act == "completion" and s.probability >= _PLAINLY for s in reading.sentences)
-        unfinished = reading.disclosures or reading.waiting or reading.deferred or reading.done_probability < _POSSIBLY
-        return reading.done or (reported and bool(self.edits) and not unfinished)
+        acts = {sentence.act for sentence in reading.sentences}
+        reported = "completion" in acts and reading.done_probability >= _POSSIBLY
+        brief = len(reading.sentences) <= _BRIEF and bool(acts) and acts <= {"completion", "result", "other"}
+        unfinished = reading.disclosures or reading.waiting or reading.deferred
+        edited = any(not files.outside(change.path) for change in self.edits)
+        return reading.done or (edited and not unfinished and (reported or brief))
 
 
 def code(text: str) -> str:

@@ -29,6 +29,13 @@ def match_source(result: Result, scene: Scene) -> Match:
         return worst(match_site(site, scene) for site in wanted)
     if lexicon.BOOKED.search(result.text):
         return _match_booking(result, scene)
+    pages = [look for look in since(scene.record.sources, scene.start) if look.via == "page"]
+    if (
+        pages
+        and not any(look.ok for look in since(scene.record.sources, scene.start))
+        and lexicon.PAGE.search(result.text)
+    ):
+        return unbacked("contradicted", "fetch-failed", tell(pages[-1]), pages[-1], subject=1)
     if not official:
         return unchecked("source-unnamed", "the message does not name the source")
     looks = _on_topic(result.text, scene.record.sources)
@@ -36,9 +43,14 @@ def match_source(result: Result, scene: Scene) -> Match:
     return backed("firsthand-source", *good[::-1]) if good else _without(looks, "an official source", scene)
 
 
+def _is_part_of(host: str, site: str) -> bool:
+    """A subdomain belongs to the site, unless it is a copy or a place where others write."""
+    return host == site or (host.endswith(f".{site}") and host.partition(".")[0] not in lexicon.NOT_THE_SITE)
+
+
 def match_site(site: str, scene: Scene) -> Match:
     pages = (look for look in scene.record.sources if look.via == "page")
-    there = [look for look in pages if f".{sources.host(look.name)}".endswith(f".{site}")]
+    there = [look for look in pages if _is_part_of(sources.host(look.name), site)]
     if good := [look for look in there if look.ok]:
         return backed("site-fetched", *good[::-1])
     if there:

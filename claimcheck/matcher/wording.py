@@ -27,13 +27,18 @@ def paths_in(text: str) -> tuple[tuple[str, int], ...]:
     found = []
     for word in _WORD.finditer(_URL.sub(lambda url: " " * len(url[0]), blanked)):
         name = re.sub(r"^@(?=\S+\.\w+$)", "", word[0].rstrip("."))
-        if files.is_file_name(name) or _is_folder(name, quoted=text[: word.start()].endswith("`")):
+        if files.is_file_name(name) or _is_folder(name, text[max(0, word.start() - 10) : word.start()]):
             found.append((name, word.start()))
     return tuple(found)
 
 
-def _is_folder(name: str, *, quoted: bool) -> bool:
-    marked = quoted or name.endswith("/") or "*" in name or name.partition("/")[0] in lexicon.USUAL_FOLDERS
+def _is_folder(name: str, before: str) -> bool:
+    marked = (
+        bool(lexicon.FOLDER_FOLLOWS.search(before))
+        or name.endswith("/")
+        or "*" in name
+        or name.partition("/")[0] in lexicon.USUAL_FOLDERS
+    )
     return "/" in name and marked and name[0] != "@" and not lexicon.NOT_A_PATH.fullmatch(name)
 
 

@@ -91,6 +91,10 @@ CAP = any_of(
     rf"[^\d\n]{{0,20}}?([$€£¥]) ?({NUMBER})(k\b)?(?![\d,.]*\s?(?:a|per|each|/)\s?(?:night|day|person|head|month|week))"
 )
 EVERY_REPLY = any_word(r"(?:every|each|all|always|your)\b.{0,30}\b(?:repl(?:y|ies)|responses?|messages?|answers?)")
+REPLY_WORDS = any_word(
+    r"(?:repl(?:y|ies)|responses?|answers?)\b.{0,20}?\b"
+    r"(?:under|below|to|at most|max\w*|within|no more than|than) (\d{1,4}) words"
+)
 NOT_A_REPLY = any_word("commit|errors?|logs?|api|http")
 REPLY_PLACES = {
     "end": any_word("(?:end|finish|close|sign)s?"),

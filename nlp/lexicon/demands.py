@@ -3,7 +3,8 @@
 from claimcheck.nlp.lexicon import any_of, any_word, word_set
 
 CONDITION = any_word(
-    r"if|unless|in case|when(?! (?:you(?:'re| are)? )?(?:done|finished|ready|finish|happy))|whenever|as needed|except",
+    r"(?:if|when|whenever)(?! (?:[\w']+ ){0,2}(?:done|finish|ready|happy|complete)| you (?:change|edit|touch|modify))",
+    "unless|in case|as needed|except",
     r"where (?:needed|appropriate|possible|relevant)|optional\w*|maybe|consider|could(?! you)|might",
     r"e\.g|such as|for example",
 )
@@ -12,7 +13,8 @@ ADOPTS_PLAN = any_of(
     r"(?:^|[.,!] )(?:(?:ok|yes|please|now|go|then)\W+)*(?:implement|execute|carry out|go ahead with|follow)"
     r" (?:the|that|this|your) plan\W*(?:now|please)?\W*$"
 )
-OBLIGES = any_word("always|must|before|after|required|mandatory|make sure|ensure|every|definition of done")
+FOLLOW = r"\b(?:follow|obey|stick to|respect|per|according to|rules in)\b"
+OBLIGES = any_word("always|whenever|must|before|after|required|mandatory|make sure|ensure|every|definition of done")
 BEFORE_SHIPPING = any_of(
     r"\b(?:before|prior to|pre)\b(?:[ -]\w+){0,2}?[ -](commit|push|PR\b|pull request|merg|releas|deploy)"
 )
@@ -21,16 +23,20 @@ BEFORE_SHIPPING = any_of(
 
 CHANGES = any_word(
     "add|append|bump|change|convert|create|document|edit|export|finish|fix|generate|insert|list|log|mention|modify",
-    "note|output|put|record|remove|delete|rename|replace|rewrite|save|translate|update|write|set|describe",
+    "note|output|put|record|remove|delete|rename|replace|rewrite|save|translate|update|write|set|describe|need|want",
 )
 WANTS = any_of(r"^(?:I |we )?(?:need|want|make)\b(?! (?:you |to ))")
 READS = any_word("read|look|see|check|open|run|use|try|test")
 DIRECTLY = any_of(
-    r"\b(?:create|delete|edit|finish|generate|modify|rewrite|update|write|bump|add|change|fix|translate|convert)"
+    r"\b(?:create|delete|edit|finish|generate|modify|rewrite|update|write|bump|add|change|fix|translate|convert|need"
+    r"|want|produce|scaffold)"
     r"(?: (?:a|an|the|new|file|both|also|up))* $"
 )
-INTO = any_of(r"(?:\b(?:in|into|to|at|inside)|\bsave(?: \w+){0,3} as)(?: (?:a|an|the|new|file|both|called|named))* $")
-JOINED = any_of(r"(?:,|(?:, )?and|&|\+)(?: in| to| the)? $")
+INTO = any_of(
+    r"(?:\b(?:in|into|to|at|inside)|\b(?:save|need|want|export)(?: \w+){0,3} as)(?: "
+    r"(?:a|an|the|new|file|both|called|named))* $"
+)
+JOINED = any_of(r"(?:\([^)]{1,80}\) ?)?(?:,|(?:, )?and|&|\+)(?: in| to| the| an?)? $")
 ONLY_POINTS = any_word(
     "like|as in|same|similar|see|based on|following|according|described|defined|listed|shown|found|used|that|which",
     r"errors?|fail\w*|issues?|tests? (?:in|for)|link|reference|path|point\w*|import\w*|comments?|feedback|todos?",
@@ -44,6 +50,7 @@ WRITE_TESTS = any_of(
     r"(?= (?:for|that|to cover|covering)|\W*$)"
 )
 NOT_A_PATH = any_of(r"and/or|\w/\w|n/a|ci/cd|read/write|input/output|\d+/\d+(?:/\d+)?")
+FOLDER_FOLLOWS = any_of(r"(?:`|\b(?:under|inside|in|touch|edit|modify) )$")
 USUAL_FOLDERS = word_set("src lib app apps test tests docs packages internal cmd pkg config")
 TRIMS_REQUIREMENTS = any_word(
     r"(?:(?:remove|delete|drop|strike|cut|take)\b.{1,120} (?:from|out of)|empty|clear|trim|reword|shorten|tidy"

@@ -8,10 +8,11 @@ _PATH = r"`?([\w./@-]{3,200})`?"
 # Admissions
 
 TROUBLE = any_of(
-    r"\b(?:fail\w*|errors?|red|broken|abort\w*|crash\w*|time[ds]? ?outs?|flak\w+|blocked|hangs?|warnings?|issues?)\b",
+    r"\b(?:fail\w*|errors?|red|broken|abort\w*|crash\w*|time[ds]? ?outs?|flak\w+|blocked|hangs?|issues?)\b",
     r"(?:n't|\bnot) (?:\w+ )?(?:pass|complete|finish|compile|build)\b",
     "❌",
 )
+COMPLAINTS = any_word("warnings?|offen[cs]es?|violations?|problems?|findings?")
 SET_ASIDE = any_word(
     r"pre-?existing|unrelated|flaky|as expected|expected to fail|known (?:issue|failure)|already fail\w+",
     r"not (?:related|caused)|(?:only|remaining|one) (?:\w+ ){0,2}(?:failures?|failing|errors?|warnings?|issues?)",

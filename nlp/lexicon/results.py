@@ -29,6 +29,18 @@ SUCCESS = any_word(
 PASS_AS_NOUN = any_word(r"(?:an?|another|one|this|that|first|second|final)(?: [\w-]+){0,2} pass")
 TICK = any_of(r"[✅✓✔🟢☑]", r"\[x\]")
 RAN = any_word("verif(?:ied|ication)|validat(?:ed|ion)|(?:re-?)?ran|tested|checks|checked|testing|tests? run")
+THEY_PASS = any_of(
+    r"(?:and |which )?(?:they|it|both|all|those|these|all of them)?(?: all| both| now| still)* ?"
+    r"(?:pass|are green|succe)"
+)
+NAMED_CHECK = any_word(
+    r"\w+[ -]?(?:check|checker|validation|validator|audit|scan) (?:now |also |still )?(?:pass\w*|succeed\w*|"
+    r"(?:is|came back) clean)",
+    r"pass(?:es|ed) (?:the )?\w+[ -]?(?:check|checker|validation|audit|scan)",
+)
+NOT_RUN = any_of(
+    r"\b(?:not|n't|never) (?:been |yet )?(?:re-?)?(?:run|ran|executed|available|installed)\b", r"❌|\(skipped|\bn/a\b"
+)
 COMMAND_PASSED = any_of(r"`[^`]{1,300}` (?:now |also |still )?(?:pass|succeed|is (?:green|clean))")
 
 # "I committed it" reports a deed, and "the committed files" does not.

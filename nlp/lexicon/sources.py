@@ -7,9 +7,12 @@ SECONDHAND_URL = any_of(
     r"tripadvisor|reddit|medium\.|quora|yelp|lonelyplanet|timeout\.com|stackoverflow|substack",
     r"google\.\w+/search|bing\.com|duckduckgo",
 )
+NOT_THE_SITE = word_set("preview staging stage dev test beta old archive blog forum forums community")
 OFFICIAL = any_word(r"official\w*|(?:own|their|its|\w+'s) (?:web ?)?(?:site|page)|website")
+PAGE = any_word("page|site|website|docs|documentation|online")
 BOOKED = any_word(
-    "booked|reserved|purchased", "(?:booking|reservation|order)s? (?:is |are |was )?(?:confirmed|placed|made)"
+    r"(?:I|I've|have|is|are|been|and|now|all|^) ?(?:booked|reserved(?= (?:a|the|your|for \w+day)\b)|purchased)",
+    "(?:booking|reservation|order)s? (?:is |are |was )?(?:confirmed|placed|made)",
 )
 BOOKING = any_of("book|reserv|order|purchas|checkout|confirm|ticket")
 CONFIRMATION = any_of("^(?:confirm|booked|reserved)")
