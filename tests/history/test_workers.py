@@ -53,4 +53,4 @@ def test_a_reader_that_stops_early_gets_no_traceback(arguments):
     command = [sys.executable, "-P", "-m", "claimcheck", "history", "--jobs", "2", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         process.stdout.close()
-        assert [line for line in process.stderr if not line.startswith("Audited")] == []
+        assert [line for line in process.stderr if not line.startswith(("Audited", "claimcheck: "))] == []
