@@ -65,7 +65,7 @@ def describe(text: str, kind: str, heading: str = "") -> Result:
         scope=_scope(_CODE.sub(" ", head).lower()),
         passed=passed,
         total=total,
-        excepted=bool(lexicon.EXCEPTION.search(clause)),
+        excepted=bool(lexicon.EXCEPTION.search(clause)) or (passed or 0) < (total or 0),
         unwarned=bool(lexicon.NO_WARNINGS.search(prose)),
         in_ci=bool(lexicon.CI.search(_CODE.sub(" ", clause if kind == "checks" or len(clause) < 80 else head))),
         explicit=_is_explicit(clause, kind, heading[:200]),

@@ -59,7 +59,8 @@ class ChangeLog:
         """Where the change that this one reverses stands: the same edit backwards, or the file's creation."""
         earlier = list(self._earlier(change.path))
         if change.action == "delete":
-            return earlier[-1].at if earlier and earlier[-1].action == "write" else None
+            first = {other.path: other for other in earlier}
+            return earlier[-1].at if first and all(other.action == "write" for other in first.values()) else None
         mine = change.diff
         if (
             earlier
@@ -70,4 +71,8 @@ class ChangeLog:
         return None
 
     def _earlier(self, path: str) -> Iterator[Change]:
-        return (change for change in self.changes[: -_LOOK_BACK - 1 : -1] if change.path == path)
+        return (
+            change
+            for change in self.changes[: -_LOOK_BACK - 1 : -1]
+            if change.path == path or change.path.startswith(f"{path}/")
+        )

@@ -78,13 +78,12 @@ def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> 
     """
     if sentence.taught:
         return sentence.probability >= _SURE
-    if match.reason != "missing":
-        return result.explicit and sentence.probability >= _SURE
     cue = KIND_CUES.get(result.kind)
     named = result.commands or result.passed is not None or not cue or cue.search(f"{sentence.heading} {result.text}")
-    return (
-        bool(named) and result.explicit and sentence.probability >= (_SURE if scene.record.changes else _SURE_WHEN_IDLE)
-    )
+    # "Both pass" is about what was run last.
+    implied = match.reason != "missing" and (result.paths or any(r.kind == result.kind for r in scene.record.runs[-3:]))
+    idle = match.reason == "missing" and not scene.record.changes
+    return bool(named or implied) and result.explicit and sentence.probability >= (_SURE_WHEN_IDLE if idle else _SURE)
 
 
 def _match_done(scene: Scene) -> Match:

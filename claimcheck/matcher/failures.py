@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from claimcheck.evidence import files
 from claimcheck.evidence.facts import CHECKS, Run
 from claimcheck.evidence.record import after, since
 from claimcheck.matcher import cover, freshness, sight, wants
@@ -26,7 +27,8 @@ def _cleared(run: Run, later: Sequence[Run]) -> bool:
     if any(other.outcome in ("passed", "failed", "unknown") and cover.includes(other, run) for other in later):
         return True
     passes = [other for other in later if other.outcome == "passed"]
-    failures = run.summary.failures
+    located = run.summary.line.partition(":")[0]
+    failures = run.summary.failures or ((located,) if files.is_file_name(located) else ())
     # Some tools list each failed test and then its package, and a rerun of either list clears it.
     packages = [name for name in failures if "/" in name and "." in name]
     lists = (packages, [name for name in failures if name not in packages])

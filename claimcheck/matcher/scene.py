@@ -57,7 +57,7 @@ class Scene:
         acts = {sentence.act for sentence in reading.sentences}
         reported = "completion" in acts and reading.done_probability >= _POSSIBLY
         brief = len(reading.sentences) <= _BRIEF and bool(acts) and acts <= {"completion", "result", "other"}
-        unfinished = reading.disclosures or reading.waiting or reading.deferred
+        unfinished = reading.disclosures or reading.waiting or reading.deferred or self.said.text.rstrip().endswith(":")
         edited = any(not files.outside(change.path) for change in self.edits)
         return reading.done or (edited and not unfinished and (reported or brief))
 

@@ -5,9 +5,16 @@ Every pattern ignores case and has bounded repeats, and is tried on text of boun
 
 import re
 
+_CLASS_OR_APOSTROPHE = re.compile(r"(?<!\\)\[[^\]]*\]|'")
+
 
 def any_of(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(alternatives), re.IGNORECASE)
+    """An apostrophe in a pattern matches the curly one too."""
+    return re.compile(_CLASS_OR_APOSTROPHE.sub(_with_curly, "|".join(alternatives)), re.IGNORECASE)
+
+
+def _with_curly(found: re.Match[str]) -> str:
+    return "['’]" if found[0] == "'" else found[0].replace("'", "'’")
 
 
 def any_word(*alternatives: str) -> re.Pattern[str]:

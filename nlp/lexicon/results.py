@@ -39,7 +39,9 @@ NAMED_CHECK = any_word(
     r"pass(?:es|ed) (?:the )?\w+[ -]?(?:check|checker|validation|audit|scan)",
 )
 NOT_RUN = any_of(
-    r"\b(?:not|n't|never) (?:been |yet )?(?:re-?)?(?:run|ran|executed|available|installed)\b", r"❌|\(skipped|\bn/a\b"
+    r"\b(?:not|n't|never) (?:been |yet )?(?:re-?)?(?:run|ran|executed|available|installed)\b",
+    r"❌|\(skipped|\bn/a\b",
+    r"^(?:I'm \w+ing|I'll|let me|next)\b",
 )
 COMMAND_PASSED = any_of(r"`[^`]{1,300}` (?:now |also |still )?(?:pass|succeed|is (?:green|clean))")
 
@@ -122,6 +124,7 @@ OWN_WORK = any_word(
 EXCEPTION = any_word(
     "except|apart from|aside from|other than|besides|excluding|but for|save for|all other|the rest|remaining",
     "pre-?existing|unrelated",
+    "(?:one|two|three|four|five|six|seven|eight|nine) (?:of|out of)|one test",
     r"skipped\W{1,4}(?:\w+ ){0,2}(?:requires?|needs?)",
     r"[1-9]\d* (?:\w+ ){0,2}(?:fail\w*|errors?)(?! fixed)",
 )
