@@ -3,8 +3,9 @@
     python benchmarks/classify.py FILE
 
 FILE is JSON Lines with a `text` in each row. The baseline is the front of an ordinary pipeline, with no classifying at
-all: a full Markdown parse, then spaCy's tokens and sentences. Caches are emptied before each round, so no word of a
-message has been seen before. Then come messages of 1 MiB, in the shapes that cost most.
+all: a full Markdown parse, then spaCy's tokens and sentences. Caches are emptied before each round, and the best
+round counts, since a busy neighbouring core can halve both rates. Then come messages of 1 MiB, in the costliest
+shapes.
 """
 
 import argparse

@@ -58,6 +58,8 @@ def clauses(text: str) -> list[Clause]:
 def split_clauses(sentence: str) -> list[str]:
     """Cut where the two sides can differ in act. What only qualifies a clause stays with it."""
     shape = hide_enclosed(sentence)
+    if not _JOINT.search(shape):
+        return [sentence]
     reports = "—" in shape or not _OUTCOMES.isdisjoint(_words(shape))
     parts, start = [], 0
     for joint in _JOINT.finditer(shape):

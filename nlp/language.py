@@ -16,7 +16,7 @@ def is_foreign(words: Sequence[str], vocabulary: Container[str]) -> bool:
     A word in `vocabulary` is never evidence, so a model that was taught a language goes on to judge it.
     """
     prose = [word for word in words if word[0].isalpha() and not word.startswith("x")]
-    unknown = [word for word in prose if word not in vocabulary and word not in CLASS_OF]
+    unknown = [word for word in prose if word not in CLASS_OF and word not in vocabulary]
     known = len(prose) - len(unknown)
     other_script = sum(letter > _LAST_LATIN for word in unknown if not word.isascii() for letter in word)
     if other_script > 1 and other_script / _LETTERS_IN_A_WORD > known / 2:

@@ -37,10 +37,13 @@ def _split(run: str) -> tuple[str, ...]:
     """spaCy cuts at spaces first, so a run between them always splits the same way. Its own cache holds few."""
     if len(run) == _LONG_RUN and run.isascii():
         return ("xlong",)
-    if run.isalpha() and run not in _contractions():
-        return (run,)
-    if run[-1] in ",:;." and run[:-1].isalpha() and run not in _contractions():
-        return (*_split(run[:-1]), run[-1])
+    if run not in _contractions():  # plain words, which are most, need none of spaCy's large patterns
+        if run.isalpha() or run.isdigit():
+            return (run,)
+        if run[-1] in ",:;.)?!" and run[:-1].isalpha():
+            return (*_split(run[:-1]), run[-1])
+        if run[0] == "(" and run[1:].isalpha():
+            return ("(", *_split(run[1:]))
     if len(english().vocab.strings) > _MOST_STRINGS:  # a vocabulary only grows, and the service lives long
         english.cache_clear()
     return tuple([token.text for token in english().tokenizer(_PUNCTUATION_RUN.sub(r"\1", run))])
