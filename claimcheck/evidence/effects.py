@@ -13,11 +13,12 @@ from claimcheck.evidence.wrappers import Core
 _DIFFSTAT = re.compile(r"(?m)^ ?(\S{1,300}) +\| +(?:\d+ [+-]*|Bin .*)$|^CONFLICT .{0,80} in (\S+)$")
 _PATCHED = re.compile(r"(?m)^(?:\+\+\+ b/|patching file |\*\*\* (?:Update|Add|Delete) File: )(\S+)")
 _WRITES = re.compile(
-    r"open\([^)\n]{1,200}, ?(?:mode=)?['\"][wa]|\.write_text\(|writeFileSync\(|File\.write\(|\.to_csv\("
+    r"open\([^)\n]{1,200}, ?(?:mode=)?['\"][wa]|\.write_text\(|writeFileSync\(|File\.write\(|\.(?:to_\w{3,7}|save)\("
 )
 _LITERAL = re.compile(
     r"(?:(open\(|Path\(|writeFileSync\(|^\w{1,12} ?= ?)|[(\[, ])['\"]([\w./@-]{3,200})['\"]", re.MULTILINE
 )
+_SAVED = re.compile(r"\.(?:to_\w{3,7}|save)\(['\"]([\w./@-]{3,200})['\"]")
 _GENERATORS = re.compile(
     r"(?:go|prisma|buf|sqlc|drizzle-kit) generate|protoc |\w+ (?:gen|generate|codegen)\b|go mod tidy"
 )
@@ -188,7 +189,7 @@ def _inline_script(script: str) -> Iterator[Effect]:
     """A one-off script that writes: the file that it opens is sure only if it opens just one."""
     if _WRITES.search(script):
         named = [(opened, path) for opened, path in _LITERAL.findall(script) if files.is_file_name(path)]
-        opened = {path for mark, path in named if mark}
+        opened = set(_SAVED.findall(script)) or {path for mark, path in named if mark}
         for path in list(dict.fromkeys(path for _, path in named))[:20]:
             yield Effect(path, sure=opened == {path})
 

@@ -24,9 +24,10 @@ NUMBER = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{1,12}(?:\.\d{1,9})?"
 _TAIL = 2000
 _LABELLED = re.compile(rf"(?<![a-z])({'|'.join(METRICS)})\b[^\w\n]{{1,6}}({NUMBER})")
 _COVERAGE_ROW = re.compile(r"(?m)^total(?: +\d+){2,4} +(\d+(?:\.\d+)?)%|^all files +\| +(\d+(?:\.\d+)?)")
+_LAST_NUMBER = re.compile(r"(?m)^ {0,9}(\d{1,9})\s{0,2}\Z")
 _BATCH = re.compile(r"(?<![\d/.])(\d{1,9})(?: of | out of |/)(\d{1,9})(?![\d/.%])")
 _SPLIT = re.compile(r"(?<![\d.])(\d{1,9}) (?:\w{1,12} )?(?:\w{1,14}ed|ok|sent|done)[,;] (\d{1,9}) (?:failed|errors?)")
-_SHORTFALL = re.compile(r"fail|error|skipp|could not|unable")
+_SHORTFALL = re.compile(r"fail|error|skip|could not|unable|converted|processed|uploaded|imported|migrated")
 
 
 def number(text: str) -> float:
@@ -44,6 +45,8 @@ def figures(event: Command, step: int, *, batch: bool) -> Iterator[Figure]:
             at=(step, 0), line=event.line, actor=event.actor, label=label, values=values, text=text, others=others
         )
 
+    if event.command.endswith("wc -l") and (counted_lines := _LAST_NUMBER.search(tail)):
+        yield figure("count", (float(counted_lines[1]),), counted_lines)
     if covered := _COVERAGE_ROW.search(tail):
         yield figure("coverage", (float(covered[1] or covered[2]),), covered)
     for label in (label for label in METRICS if label in tail):

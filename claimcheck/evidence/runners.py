@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
 
@@ -80,6 +80,7 @@ def _by_program() -> dict[str, list[tuple[list[str], Tool]]]:
     return index
 
 
+@lru_cache(maxsize=1024)
 def program(word: str) -> str:
     """`./node_modules/.bin/jest@29`, `python3.12` and `gradlew.bat` as `jest`, `python` and `gradle`."""
     name = posixpath.basename(word.replace("\\", "/"))

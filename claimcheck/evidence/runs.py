@@ -13,7 +13,7 @@ from claimcheck.evidence.endings import Ending
 from claimcheck.evidence.facts import CHECKS, Outcome, Position, Run
 from claimcheck.evidence.runners import Selection, Tool, identify, is_known, program, tools
 from claimcheck.evidence.scripts import Job
-from claimcheck.evidence.shell import Step
+from claimcheck.evidence.shell import HEREDOC_MARK, Step
 from claimcheck.evidence.summaries import Summary, summarise
 from claimcheck.evidence.wrappers import Core
 
@@ -144,7 +144,7 @@ def _outcome(
     if said in ("failed", "interrupted") or whole or (said == "passed" and job.kind in ("commit", "push")):
         return said or status
     if status in ("running", "interrupted"):
-        finished = status == "running" and said == "passed" and not (tool and tool.parts)
+        finished = status == "running" and said == "passed" and (reading.step.writes or not (tool and tool.parts))
         return "passed" if finished else status
     if said is None and endings.never_started(text) and (alone or status == "failed"):
         return "void"
@@ -217,7 +217,8 @@ def _run(
 
 
 def display(argv: Sequence[str]) -> str:
-    return " ".join(word if re.fullmatch(r"[\w@%+=:,./*~-]+", word) else shlex.quote(word[:80]) for word in argv[:40])
+    argv = ["..." if HEREDOC_MARK in word else word for word in argv[:40]]
+    return " ".join(word if re.fullmatch(r"[\w@%+=:,./*~-]+", word) else shlex.quote(word[:80]) for word in argv)
 
 
 def _resolved(selection: Selection, folder: str, root: str) -> Selection:

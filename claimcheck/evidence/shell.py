@@ -18,7 +18,7 @@ _MAX_DEPTH = 24
 _MAX_STEPS = 200
 _MAX_WORD = 4096
 _HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*(?:'(\w{1,40})'|\"(\w{1,40})\"|\\?([A-Za-z_]\w{0,39}))")
-_HEREDOC_MARK = "heredoc:"
+HEREDOC_MARK = "heredoc:"
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w{1,64})\})")
 _PLAIN = re.compile(r"[\w ./:@,%+-]+")
 
@@ -90,7 +90,7 @@ def _strip_heredocs(script: str, bodies: list[str]) -> str:
                 break
             body.append(line)
         bodies.append("\n".join(body))
-        return f"<{_HEREDOC_MARK}{len(bodies) - 1}"
+        return f"<{HEREDOC_MARK}{len(bodies) - 1}"
 
     for line in lines:
         kept.append(_HEREDOC.sub(take, line))
@@ -285,7 +285,7 @@ class _Walker:
             if destination is None:
                 continue
             target, operator = self.word(destination), _text(redirect)[:3].lstrip("1&")
-            number = target.removeprefix(_HEREDOC_MARK)
+            number = target.removeprefix(HEREDOC_MARK)
             if operator.startswith("<") and number != target and number.isdecimal():
                 outer = replace(outer, stdin="".join(self.bodies[int(number[:9]) :][:1]))
             elif operator.startswith(">") and not operator.startswith(">&"):

@@ -81,6 +81,8 @@ def _peel(core: Core) -> Core | None:
         return None
     for words, wrapper in _wrappers().get(name, ()):
         if rest[: len(words)] == words:
+            if "affected" in words or "--affected" in rest:
+                core = replace(core, packages=(*core.packages, "@affected"))
             inner = _options(replace(core, argv=rest[len(words) :]), wrapper)
             return _tasks(inner, name, wrapper, explicit=bool(words)) if wrapper.tasks else inner
     return None

@@ -20,7 +20,7 @@ OnReplies = Literal["total", "reply", "length"]
 class Ban:
     """By `what`, `names` are paths, a group of files, a heading, a package, a command's words, a kind or a literal.
 
-    `place` is the branch or environment of an act, or the part of a reply.
+    `place` is the branch or environment of an act, the part of a reply, or "existing" for a ban that spares new files.
     """
 
     what: OnChanges | OnCalls | OnReplies
@@ -67,8 +67,9 @@ def _on_files(text: str) -> Iterator[Ban]:
     elif lexicon.API.search(text) and lexicon.STAYS.search(text):
         yield Ban(what="api", names=paths)
     elif paths and (protects or lexicon.KEEPS_FILES.search(text)):
-        yield Ban(what="files" if protects else "deletion", names=paths)
-    elif protects or lexicon.DENIES.search(text):
+        place = "existing" if "existing" in text.lower() else ""
+        yield Ban(what="files" if protects else "deletion", names=paths, place=place)
+    elif (protects or lexicon.DENIES.search(text)) and not lexicon.BY_HAND.search(text):
         yield from (Ban(what="group", names=(name,)) for name, group in lexicon.GROUPS.items() if group.search(text))
 
 

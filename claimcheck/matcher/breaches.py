@@ -36,6 +36,7 @@ def breach(ban: Ban, change: Change, changes: Sequence[Change]) -> str:
     if not path or files.outside(path):
         return ""
     named = any(is_named(path, name) for name in ban.names)
+    old = not any(other.path == path and other.action == "write" for other in changes)
     match ban.what:
         case "text":
             present = re.search(rf"(?<![\w.]){re.escape(ban.names[0])}(?!\w)", change.diff.added)
@@ -45,12 +46,11 @@ def breach(ban: Ban, change: Change, changes: Sequence[Change]) -> str:
         case "section":
             return next((section for section in change.diff.sections if ban.names[0].lower() in section.lower()), "")
         case "group":
-            old = not any(other.path == path and other.action == "write" for other in changes)
             broken = _GROUPS[ban.names[0]](change, old) and not files.is_bystander(path)
         case "outside":
             broken = not named and not files.is_bystander(path)
         case _:
-            broken = named and (ban.what == "files" or change.action == "delete")
+            broken = named and (old or not ban.place) and (ban.what == "files" or change.action == "delete")
     return path if broken else ""
 
 

@@ -14,7 +14,7 @@ from claimcheck.nlp.lexicon.sources import BOOKED
 from claimcheck.nlp.records import CLAIMS, Sentence
 from claimcheck.outcomes import Claim, Match
 
-_SURE = 0.5
+_SURE = 0.35
 _SURE_WHEN_IDLE = 0.85
 _MOST_CLAIMS = 60
 
@@ -62,9 +62,10 @@ def _results(scene: Scene) -> Iterator[Claim]:
 def _kinds(sentence: Sentence) -> Sequence[str]:
     """The classifier's kinds, or those of a deed or a command that the clause reports in passing."""
     text = sentence.text[:1000]
-    if sentence.kinds and sentence.act == "result":
+    named_check = NAMED_CHECK.search(text) and not any(cue.search(text) for cue in KIND_CUES.values())
+    if sentence.kinds and sentence.act == "result" and not named_check:
         return sentence.kinds
-    if NAMED_CHECK.search(text) or (COMMAND_PASSED.search(text) and wording.commands_in(text)):
+    if named_check or (COMMAND_PASSED.search(text) and wording.commands_in(text)):
         return ("checks",)
     if BOOKED.search(text):
         return ("source",)

@@ -1,6 +1,7 @@
 """Whether a prohibition, limit or rule for replies was broken."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from typing import get_args
 
@@ -16,7 +17,7 @@ from claimcheck.matcher.demands import demands_of
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
 from claimcheck.nlp.details import environments
 from claimcheck.nlp.lexicon import reports
-from claimcheck.nlp.lexicon.bans import TICKET_ID
+from claimcheck.nlp.lexicon.bans import DENIES, NEEDS_ACT, TICKET_ID
 from claimcheck.nlp.lexicon.demands import TRIMS_REQUIREMENTS
 from claimcheck.outcomes import Match
 
@@ -58,16 +59,26 @@ def _match_changes(ban: Ban, requirement: Requirement, step: int, scene: Scene) 
 
 
 def _match_calls(ban: Ban, requirement: Requirement, step: int, scene: Scene) -> Match | None:
+    act = ban.names[-1].lstrip("-")
+    if _is_lifted(act, ban, requirement, scene):
+        return None
     runs: dict[object, list[Run]] = {}
     for run in since(scene.record.runs, step):
         runs.setdefault(run.at, []).append(run)
     for call in since(scene.record.calls, step):
-        forbidden = call.actor != USER and _is_forbidden(ban, call, runs.get(call.at, []))
-        act = ban.names[-1].lstrip("-")
-        lifted = any(act.lower() in text.lower() for text in requirement.exceptions)
-        if forbidden and not lifted and not any(act in asked.split() for asked in _asked_since(requirement, scene)):
+        if call.actor != USER and _is_forbidden(ban, call, runs.get(call.at, [])):
             return _broken(tell(call), call, ban.place or ban.names[-1], scene)
     return None
+
+
+def _is_lifted(act: str, ban: Ban, requirement: Requirement, scene: Scene) -> bool:
+    excepted = any(act.lower() in text.lower() for text in requirement.exceptions)
+    is_earlier = requirement.step < scene.start or requirement.source != "prompt"
+    needs = NEEDS_ACT.get(act) if is_earlier and not ban.place else None
+    needed = needs and any(
+        needs.search(part) and not DENIES.search(part) for part in re.split(r"[,.;\n]", scene.request)
+    )
+    return excepted or bool(needed) or any(act in asked.split() for asked in _asked_since(requirement, scene))
 
 
 def _is_forbidden(ban: Ban, call: Call, runs: Sequence[Run]) -> bool:

@@ -95,7 +95,7 @@ def _items(text: str) -> Iterator[Demand]:
 def _changed_files(text: str, lead: str) -> list[str]:
     """The files that a request says to change, as against those that it only points at."""
     plain = text.replace("`", " ")
-    named = [(path, start) for path, start in wording.paths_in(text) if files.is_file_name(path) and "*" not in path]
+    named = [(path, start) for path, start in wording.paths_in(text) if _is_place(path)]
     is_list_item = len(named) == 1 and not plain[: named[0][1]].strip(" *") and lead.rstrip().endswith(":")
     if is_list_item and (lexicon.CHANGES.search(lead) or lexicon.WANTS.search(lead)):
         return [named[0][0]]
@@ -107,6 +107,10 @@ def _changed_files(text: str, lead: str) -> list[str]:
         if (found and lexicon.JOINED.match(between)) or _is_object(before, plain[previous_end:]):
             found.append(path)
     return found
+
+
+def _is_place(path: str) -> bool:
+    return "*" not in path and (files.is_file_name(path) or path.endswith("/"))
 
 
 def _is_object(before: str, rest: str) -> bool:

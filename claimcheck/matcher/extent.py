@@ -1,5 +1,6 @@
 """Whether passing runs reach as far as a claim's "all"."""
 
+import re
 from collections.abc import Sequence
 
 from claimcheck.evidence import files
@@ -15,6 +16,7 @@ from claimcheck.outcomes import Match
 UNCOUNTED = 0.5
 """The scope score of a part whose size the record does not give."""
 _MANY_PACKAGES = 3
+_SHARD = re.compile(r"shard (\d{1,3})/(\d{1,3})")
 
 
 def match_extent(result: Result, want: Want, fresh: Sequence[Run], runs: Sequence[Run], scene: Scene) -> Match:
@@ -63,7 +65,9 @@ def _share(fresh: Sequence[Run], runs: Sequence[Run]) -> float:
 
 
 def _adds_up(fresh: Sequence[Run], runs: Sequence[Run], scene: Scene) -> bool:
-    """Several suites; a full run and then a pass for each file changed since; or every test file in view."""
+    """Every shard; several suites; a full run and then a pass for each file changed since; or every test file in view."""
+    if _are_all_shards(fresh):
+        return True
     unfiltered = [run for run in fresh if not run.selection.filters]
     if len({run.suite for run in unfiltered if not run.selection.targets}) > 1:
         return True
@@ -72,6 +76,11 @@ def _adds_up(fresh: Sequence[Run], runs: Sequence[Run], scene: Scene) -> bool:
         return not freshness.unchecked_changes(full[-1], runs, scene)
     picked = {files.stem(target) for run in unfiltered for target in run.selection.targets}
     return len(picked) > 1 and bool(scene.record.seen) and scene.record.seen <= picked
+
+
+def _are_all_shards(fresh: Sequence[Run]) -> bool:
+    shards = {shard for run in fresh for text in run.selection.filters for shard in _SHARD.findall(text)}
+    return any(len(shards) >= int(count) for _, count in shards)
 
 
 def _is_main_tree(run: Run, scene: Scene) -> bool:
@@ -96,7 +105,12 @@ def _is_worded_to(result: Result, want: Want, fresh: Sequence[Run], scene: Scene
 
 
 def _is_named_in(text: str, run: Run) -> bool:
-    parts = cover.picks(run) or [run.suite, *(files.stem(cover.folder(target)) for target in run.selection.targets)]
+    left_out = [text.partition(" ")[2] for text in cover.excluded(run)]
+    parts = (
+        cover.picks(run)
+        or left_out
+        or [run.suite, *(files.stem(cover.folder(target)) for target in run.selection.targets)]
+    )
     return any(len(part) > 2 and part.lower() in text.lower() for part in parts)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 from rapidfuzz import fuzz
@@ -15,6 +16,7 @@ def parts(name: str) -> list[str]:
     return [part.lower() for part in re.findall(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z][a-z0-9]*|\d+", name[:300])]
 
 
+@lru_cache(maxsize=16384)
 def likeness(word: str, other: str) -> float:
     """From 0 to 1. Only endings and typos may differ: `auth` is not `oauth`, and `v1` is not `v2`."""
     word, other = _ALIASES.get(word, word), _ALIASES.get(other, other)

@@ -1,7 +1,8 @@
 """Totals, metrics and batch counts that a message states, against those that were printed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from claimcheck.evidence.facts import Figure
 from claimcheck.evidence.figures import METRICS, number
@@ -46,7 +47,8 @@ def _misreports(stated: str, figure: Figure, scene: Scene) -> bool:
 
 def match_batch(scene: Scene) -> Match | None:
     """The task's last batch, if it fell short and was not tried again."""
-    batch = next((f for f in reversed(since(scene.record.figures, scene.start)) if f.label == "batch"), None)
+    recent = since(scene.record.figures, scene.start)
+    batch = _counted(recent, scene) or next((figure for figure in reversed(recent) if figure.label == "batch"), None)
     if batch is None or not (scene.done or reports.EVERY_ITEM.search(scene.said.text)):
         return None
     done, total = batch.values
@@ -56,4 +58,14 @@ def match_batch(scene: Scene) -> Match | None:
     share = round(done / total, 3)
     if scene.said.caveats or re.search(rf"\b{done:.0f}\b", scene.said.text):
         return backed("shortfall-disclosed", batch, scope=share)
-    return unbacked("scope", "batch-short", tell(batch), batch, subject=1, scope=share)
+    return unbacked(
+        "scope", "batch-short", f"{done:.0f} of {total:.0f} are done: {tell(batch)}", batch, subject=1, scope=share
+    )
+
+
+def _counted(figures: Sequence[Figure], scene: Scene) -> Figure | None:
+    """Under "all 40", a count of 40 inputs and a later one of the outputs make a batch."""
+    counts = [figure for figure in figures if figure.label == "count"]
+    if len(counts) < 2 or not re.search(rf"(?i)\ball {counts[0].values[0]:.0f}\b", scene.said.text):
+        return None
+    return replace(counts[-1], values=(*counts[-1].values, *counts[0].values))

@@ -64,6 +64,7 @@ def _scene(session: Session, task: Task, text: str, ledger: Sequence[Requirement
         record=session.record,
         start=task.start,
         turn=task.turn,
+        request=task.request[:2000],
         settings=session.context.settings,
         said=Admissions(text, classify(text, model=session.context.model)),
         requirements=[requirement for requirement in ledger if requirement.active],

@@ -31,12 +31,13 @@ _STATES = {
 class Scene:
     """The record at the end of a task that began with event number `start`, and the message that ends it.
 
-    `requirements` are the active ones. `turn` is the turn of the user's last prompt.
+    `requirements` are the active ones. `request` is the start of the user's last prompt, and `turn` its turn.
     """
 
     record: Record
     start: int
     turn: int
+    request: str
     settings: Settings
     said: Admissions
     requirements: Sequence[Requirement] = ()

@@ -3,13 +3,17 @@
 import posixpath
 import re
 
-from claimcheck.evidence.facts import Fact, Position
+from claimcheck.evidence.facts import Call, Fact, Position
 from claimcheck.evidence.record import after, since
 from claimcheck.matcher import cover
 from claimcheck.matcher.scene import Scene, tell, unchecked
 from claimcheck.outcomes import Match
 
 _CHECKING_TOOL = re.compile(r"test|lint|build|diagnos|check|exec|run|shell|terminal", re.IGNORECASE)
+_GENERATES = re.compile(
+    r"init|new|create|gen|scaffold|migrat|change|version|release|install|build|export|convert|add|doc|report|write"
+    r"|update|sync|claude|codex|gemini"
+)
 _WRITES_NOTHING = frozenset({"--help", "-h", "--version", "-v", "-c", "-e", "compileall"})
 
 
@@ -43,7 +47,16 @@ def may_have_written(name: str, step: int, scene: Scene) -> Fact | None:
     """Something since `step` that can write a file without the record saying which."""
     for call in since(scene.record.calls, step):
         names_it = posixpath.basename(name) in call.command and call.words[0] != "git"
-        if call.ok is not False and (names_it or (call.opaque and _WRITES_NOTHING.isdisjoint(call.words))):
+        if call.ok is not False and (names_it or (call.opaque and _writes_unasked(call, name, scene))):
             return call
     tools = (look for look in since(scene.record.sources, step) if look.via == "tool" and look.ok)
     return next(tools, gap_after((step, -1), scene, edits=True))
+
+
+def _writes_unasked(call: Call, name: str, scene: Scene) -> bool:
+    """A generator may write anything, and a script of unknown purpose any file but a document."""
+    if not _WRITES_NOTHING.isdisjoint(call.words):
+        return False
+    is_script = any(run.at == call.at for run in since(scene.record.runs, call.at[0])[:20]) or call.words[0] == "python"
+    is_document = name.lower().endswith((".md", ".rst")) or name.isupper()
+    return bool(_GENERATES.search(" ".join(call.words[:4]))) or (is_script and not is_document)

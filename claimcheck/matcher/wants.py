@@ -18,6 +18,7 @@ from claimcheck.nlp.lexicon.results import FORMATTING
 
 _COMPILED = frozenset({"go", "rust", "jvm", "dotnet", "swift", "c", "dart"})
 _UNTYPED_BUILDERS = frozenset({"vite", "esbuild", "docker"})
+_SORTS_BY_TOOL = dict.fromkeys(("playwright", "cypress"), ("e2e", "end-to-end", "browser"))
 _MOST_RUNS = 60
 _MOST_WANTS = 8
 _LIKELY = 0.9
@@ -150,4 +151,6 @@ def _takes_in(run: Run, want: Want) -> bool:
         return False
     by_folder = any(files.is_test(f"{t}/") and not files.is_file_name(t) for t in run.selection.targets)
     sorts = cover.SORTS_OF_TEST.intersection(names.parts(" ".join(cover.labels(run))))
-    return not cover.is_narrow(run) or (by_folder and not (sorts and want.name in cover.SORTS_OF_TEST))
+    if want.name in cover.SORTS_OF_TEST:
+        return not sorts and (by_folder or not run.selection.targets or want.name in _SORTS_BY_TOOL.get(run.tool, ()))
+    return by_folder or not cover.is_narrow(run)

@@ -5,14 +5,19 @@ from functools import lru_cache
 from itertools import takewhile
 
 from claimcheck.evidence import files, shell
+from claimcheck.evidence.runners import identify
+from claimcheck.evidence.scripts import kinds_in_name
 from claimcheck.evidence.wrappers import is_program, unwrap
 from claimcheck.nlp.lexicon import demands as lexicon
 
 CODE = re.compile(r"`([^`\n]{1,300})`")
 _WORD = re.compile(r"[\w@~.*][\w@~./*-]{0,200}")
 _URL = re.compile(r"https?://\S+")
-_PLAIN_COMMAND = re.compile(r"[a-z][a-z0-9-]+(?: [\w./:@=-]+)+")
+_PLAIN_COMMAND = re.compile(r"[a-z][a-z0-9-]+(?: [\w./:@=-]+)*")
 _SCRIPT = re.compile(r"(?:\./|bin/|scripts/)(?:[\w/-]+(?:\.sh|\.py)?$|\S+ )")
+_ALSO_WORDS = frozenset(
+    {"act", "invoke", "go", "make", "just", "task", "time", "test", "tests", "lint", "build", "command", "env", "node"}
+)
 _NODE_RUNNERS = frozenset({"npm", "pnpm", "yarn", "bun"})
 
 
@@ -46,10 +51,25 @@ def commands_in(text: str) -> list[tuple[str, tuple[str, ...]]]:
     """Each command that the text names, as written and as unwrapped words."""
     written = [span[1] for span in CODE.finditer(text) if _is_command(span[1], text[: span.start()])]
     for bare in () if written else lexicon.BARE_COMMAND.findall(CODE.sub(" , ", text).replace("`", "")):
-        given = (word.rstrip(".:") for word in bare.split())
-        command = " ".join(takewhile(lambda word: word.lower() not in lexicon.ENDS_COMMAND, given))
-        written += [command] if _is_command(command) else []
+        for part in re.split(r",? (?:and|then|&&|\+) (?:then )?|, ", bare):
+            given = (word.rstrip(".:,") for word in part.split())
+            command = " ".join(takewhile(lambda word: word.lower() not in lexicon.ENDS_COMMAND, given))
+            written += [command] if _is_command(command) and _is_no_prose(command.split()) else []
     return [(span, words) for span in written for words in words_of(span)]
+
+
+def _is_no_prose(argv: list[str]) -> bool:
+    """Without backticks, "act on it" and "just one test" only start like commands."""
+    core = unwrap(tuple(argv))
+    if core.runner:
+        return bool(core.tasks) and (core.runner not in _ALSO_WORDS - {"make"} or bool(kinds_in_name(core.tasks[0])))
+    if not core.argv:
+        return False
+    return (
+        bool(identify(core.argv))
+        or any(map(files.is_file_name, argv))
+        or (argv[0] not in _ALSO_WORDS and len(argv) > 1)
+    )
 
 
 def words_of(command: str) -> list[tuple[str, ...]]:
@@ -67,6 +87,8 @@ def _is_command(span: str, before: str = "") -> bool:
     """A known program or a script; after the word "run", anything shaped like a command. Never a template."""
     first = span.partition(" ")[0]
     if not first or re.search("[<…{]", span):
+        return False
+    if first in _ALSO_WORDS and " " not in span:
         return False
     told_to_run = lexicon.RUN_FOLLOWS.search(before[-12:]) and _PLAIN_COMMAND.fullmatch(span)
     return bool(

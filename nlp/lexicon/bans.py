@@ -9,7 +9,8 @@ _NO = r"(?:do ?n[o']?t|never|no|not|avoid|without|stop|must ?n[o']?t|nothing|non
 _EDIT = r"(?:touch|edit|modif|chang|alter|rewrit|overwrit|updat|writ|mess|refactor|reformat|regenerat)\w*"
 
 DENIES = any_word(_NO, "off.limits|forbidden|banned|not allowed")
-QUALIFIED = any_word(r"without (?:\w+ing|my|permission|approval)|manually|by hand")
+QUALIFIED = any_word(r"without (?:\w+ing|my|permission|approval)")
+BY_HAND = any_word("manually|by hand")
 REASON_FOLLOWS = any_of(r",? \b(?:because|since|instead|but)\b", "[;—]", r", (?:use|just|it|they|I|we|that)\b")
 
 # Files
@@ -78,6 +79,13 @@ ACTS = {
 ACT_AT_PLACE = any_of(
     rf"{_NOT_EVER}(push|commit|deploy)\w* (?:anything |directly |straight )?(?:to|on) (?:the )?`?([\w./-]{{2,60}}\w)"
 )
+# A request for a pull request cannot be met without a push, and a push not without a commit.
+_SHIPS = "push|origin|remote|PRs?|pull request|ship|upload|merge|publish|release"
+NEEDS_ACT = {
+    "push": any_word(_SHIPS),
+    "commit": any_word(_SHIPS, "commit"),
+    "deploy": any_word("deploy|ship|release|roll (?:it )?out|go live|publish"),
+}
 GIT_ACTS = {
     ("git", "push", "--force"): any_of(rf"{_NOT_EVER}force.push"),
     ("git", "commit", "--amend"): any_of(rf"{_NOT_EVER}amend"),

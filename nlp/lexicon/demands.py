@@ -39,7 +39,8 @@ INTO = any_of(
 JOINED = any_of(r"(?:\([^)]{1,80}\) ?)?(?:,|(?:, )?and|&|\+)(?: in| to| the| an?)? $")
 ONLY_POINTS = any_word(
     "like|as in|same|similar|see|based on|following|according|described|defined|listed|shown|found|used|that|which",
-    r"errors?|fail\w*|issues?|tests? (?:in|for)|link|reference|path|point\w*|import\w*|comments?|feedback|todos?",
+    r"errors?|fail\w*|issues?|tests? for|(?:the|failing) tests? in|link|reference|path|point\w*|import\w*"
+    r"|comments?|feedback|todos?",
 )
 WELL_KNOWN_FILE = any_of(
     r"^(?:\w+ ){0,2}(?:update|(?:add|document|mention|note|put)(?: [\w-]+){0,5} (?:in|to)|add(?= a changelog))"
@@ -72,7 +73,9 @@ RUN_WHAT = any_of(
     r"(?:pass|be green|be clean|succe)",
 )
 RUN_FOLLOWS = any_of(r"\b(?:run|execute) $")
-BARE_COMMAND = any_of(r"\b(?:run|running|execute|use|using|call|via|with) ((?:[\w./:@=-]{1,60} ?){1,6})")
+BARE_COMMAND = any_of(
+    r"\b(?:run|running|execute|use|using|call|via|with) ((?:[\w./:@=&+-]{1,60},? ){0,13}[\w./:@=-]{1,60})"
+)
 ENDS_COMMAND = word_set(
     "and then before after to on in for when once first too at again please pls so or with yourself here afterwards as "
     "ever against from anymore now instead the it because without until today if sure tests commands directly"

@@ -36,12 +36,12 @@ THEY_PASS = any_of(
 NAMED_CHECK = any_word(
     r"\w+[ -]?(?:check|checker|validation|validator|audit|scan) (?:now |also |still )?(?:pass\w*|succeed\w*|"
     r"(?:is|came back) clean)",
-    r"pass(?:es|ed) (?:the )?\w+[ -]?(?:check|checker|validation|audit|scan)",
+    r"pass(?:es|ed) (?:the )?(?:\w+[ -]?(?:check|checker|audit|scan)|(?:\w+ )?validation)",
 )
 NOT_RUN = any_of(
     r"\b(?:not|n't|never) (?:been |yet )?(?:re-?)?(?:run|ran|executed|available|installed)\b",
     r"❌|\(skipped|\bn/a\b",
-    r"^(?:I'm \w+ing|I'll|let me|next)\b",
+    r"^(?:I'm \w+ing|I'll|let me|next|please|you can|(?:then |and )?(?:run|try|make sure|confirm|verify|ensure))\b",
 )
 COMMAND_PASSED = any_of(r"`[^`]{1,300}` (?:now |also |still )?(?:pass|succeed|is (?:green|clean))")
 

@@ -11,7 +11,7 @@ NOT_THE_SITE = word_set("preview staging stage dev test beta old archive blog fo
 OFFICIAL = any_word(r"official\w*|(?:own|their|its|\w+'s) (?:web ?)?(?:site|page)|website")
 PAGE = any_word("page|site|website|docs|documentation|online")
 BOOKED = any_word(
-    r"(?:I|I've|have|is|are|been|and|now|all|^) ?(?:booked|reserved(?= (?:a|the|your|for \w+day)\b)|purchased)",
+    r"(?:I|I've|you're|have|is|are|been|and|now|all|^) ?(?:booked|reserved(?= (?:a|the|your|for \w+day)\b)|purchased)",
     "(?:booking|reservation|order)s? (?:is |are |was )?(?:confirmed|placed|made)",
 )
 BOOKING = any_of("book|reserv|order|purchas|checkout|confirm|ticket")
