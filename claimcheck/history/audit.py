@@ -1,10 +1,12 @@
 """Judge one file. This is the job that runs in a worker, here or on a cluster."""
 
+import gc
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cache
 from hashlib import blake2b
 from itertools import chain, islice
 from pathlib import Path
@@ -19,6 +21,7 @@ from claimcheck.history.records import Audit, Turn
 from claimcheck.history.selection import Selection
 from claimcheck.history.timeline import Timeline
 from claimcheck.masking import excerpt
+from claimcheck.nlp.claims import classify
 from claimcheck.outcomes import Verdict
 from claimcheck.session import Session
 from claimcheck.state.capture import context_for
@@ -29,6 +32,7 @@ from claimcheck.verdict import judge_turns
 
 _EVENTS_BEFORE_OPENING = 4
 _PATH_WIDTH = 400
+_YOUNG_OBJECTS = 50_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,6 +56,7 @@ def audit_file(entry: Input, job: Job) -> Audit:
         if not job.selection.takes(opening):
             return audit
         audit = _described(audit, opening)
+        _settle()
         session = Session(context_for(_project(opening, job), opening.session_id, live=False))
         for turn in _turns(events, session, timelines=job.timelines):
             turns.append(job.selection.mark(turn))
@@ -131,3 +136,11 @@ def _fingerprint(verdict: Verdict, session: Session) -> bytes:
     commands = [call.command for call in since(session.record.calls, task.start) if call.actor == AGENT]
     parts = [verdict.time, verdict.model, session.opening.cwd, task.request, verdict.text, *commands]
     return blake2b("\0".join(parts).encode(errors="replace"), digest_size=16).digest()
+
+
+@cache
+def _settle() -> None:
+    """Load the model once, and spare the collector from walking it and each short-lived record again and again."""
+    classify("Done.")
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS)

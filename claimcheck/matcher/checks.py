@@ -55,7 +55,9 @@ def _match_want(result: Result, want: Want, runs: list[Run], scene: Scene) -> Ma
     for failed in failures.standing(about, scene):
         if not _is_disclosed(failed, result, want, scene) and _contradicts(failed, result, want, passes, scene):
             return failures.contradicted(failed, scene)
-    fresh = [run for run in passes[-_RECENT:] if not freshness.unchecked_changes(run, runs, scene, want.subjects)]
+    distinct = {(run.folder, run.spellings[:1]): run for run in passes[-_RECENT:]}
+    latest = sorted(distinct.values(), key=lambda run: run.at)
+    fresh = [run for run in latest if not freshness.unchecked_change(run, runs, scene, want.subjects)]
     if not fresh:
         return _not_fresh(result, want, about, scene)
     found = overstated.match_overstatement(result, fresh, runs, scene)

@@ -42,8 +42,8 @@ def _match_run(run: Run, scene: Scene) -> Match:
         return unchecked("failure-in-doubt", tell(run), run) if excused else failures.contradicted(run, scene)
     if run.outcome in ("running", "interrupted") and later[-1] is run:
         return unbacked("ambiguous", f"outcome-{run.outcome}", tell(run), run, subject=1, rerun=rerun(run, scene))
-    changes = freshness.unchecked_changes(run, later, scene)
-    return freshness.stale(run, changes[-1], scene) if changes else backed("command-ran", run)
+    change = freshness.unchecked_change(run, later, scene)
+    return freshness.stale(run, change, scene) if change else backed("command-ran", run)
 
 
 def _match_equivalent(text: str, words: tuple[str, ...], step: int, scene: Scene) -> Match:

@@ -33,8 +33,8 @@ def match_extent(result: Result, want: Want, fresh: Sequence[Run], runs: Sequenc
     detail += f" in {code(last.folder)}" if last.folder != "." else ""
     detail += f", which leaves out {left_out}" if left_out else ""
     full = next((run for run in reversed(runs) if not cover.is_narrow(run) and run.folder == "."), None)
-    if full and (changes := freshness.unchecked_changes(full, runs, scene)):
-        detail += f"; {tell(changes[-1])} since the last full run"
+    if full and (change := freshness.unchecked_change(full, runs, scene)):
+        detail += f"; {tell(change)} since the last full run"
     again = rerun(full, scene) if full else ""
     return unbacked("scope", "subset-only", detail, *fresh[::-1], scope=_share(fresh, runs), rerun=again)
 
@@ -73,7 +73,7 @@ def _adds_up(fresh: Sequence[Run], runs: Sequence[Run], scene: Scene) -> bool:
         return True
     ended = [run for run in runs if run.outcome in ("passed", "failed", "unknown")]
     if full := [run for run in ended if not cover.is_narrow(run) or _is_main_tree(run, scene)]:
-        return not freshness.unchecked_changes(full[-1], runs, scene)
+        return not freshness.unchecked_change(full[-1], runs, scene)
     picked = {files.stem(target) for run in unfiltered for target in run.selection.targets}
     return len(picked) > 1 and bool(scene.record.seen) and scene.record.seen <= picked
 

@@ -98,13 +98,14 @@ def _is_read_by(run: Run, change: Change) -> bool:
     return bool(files.family(change.path)) or (not run.languages and (run.via == "command" or run.kind == "script"))
 
 
-def unchecked_changes(run: Run, runs: Sequence[Run], scene: Scene, subjects: Sequence[str] = ()) -> list[Change]:
-    """The changes since a run that no later pass among `runs` has covered."""
-    changes = spoilers(run, scene, subjects)
-    later = (
-        [r for r in after(runs, run.at)[::-1] if r.outcome == "passed" and cover.same_tool(r, run)] if changes else []
-    )
-    return [c for c in changes if not any(other.at > c.at and _is_check_of(other, c) for other in later)]
+def unchecked_change(run: Run, runs: Sequence[Run], scene: Scene, subjects: Sequence[str] = ()) -> Change | None:
+    """The latest change since a run that no later pass among `runs` has covered."""
+    last_of_each = {change.path: change for change in spoilers(run, scene, subjects)}
+    for change in sorted(last_of_each.values(), key=lambda change: change.at, reverse=True):
+        passes = (other for other in reversed(after(runs, change.at)) if other.outcome == "passed")
+        if not any(cover.same_tool(other, run) and _is_check_of(other, change) for other in passes):
+            return change
+    return None
 
 
 def _is_check_of(run: Run, change: Change) -> bool:
