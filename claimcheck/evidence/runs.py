@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from claimcheck.events import Command
 from claimcheck.evidence import endings, files, scripts
+from claimcheck.evidence.effects import is_opaque
 from claimcheck.evidence.endings import Ending
 from claimcheck.evidence.facts import CHECKS, Outcome, Position, Run
 from claimcheck.evidence.runners import Selection, Tool, identify, is_known, program, tools
@@ -48,12 +49,13 @@ class Reading:
 
 
 def needs_output(core: Core) -> bool:
-    return bool(core.runner or (core.argv and (identify(core.argv) or _is_script(core.argv[0]))))
+    return bool(core.runner or (core.argv and (identify(core.argv) or _is_script(core.argv))))
 
 
-def _is_script(word: str) -> bool:
+def _is_script(argv: tuple[str, ...]) -> bool:
     """A known tool that was only asked for its version is none."""
-    return bool(_SCRIPT_FILE.search(word)) and not is_known(program(word))
+    checks = argv[1:2] in (("check",), ("validate",), ("verify",), ("lint",)) and is_opaque(argv)
+    return (checks or bool(_SCRIPT_FILE.search(argv[0]))) and not is_known(program(argv[0]))
 
 
 def read_step(reading: Reading, text: str, defined: Mapping[str, str], declared: list[Job]) -> Reading:

@@ -54,8 +54,10 @@ class Admissions:
         return False
 
     def owns_breach(self, name: str) -> bool:
-        """Whether the message speaks of the forbidden file or act, other than to deny it."""
-        speaking = (s for s in self.reading.sentences if name.lower() in s.text.lower())
+        """Whether the message speaks of the forbidden file or act, other than to deny it. A namesake is not it."""
+        folder, _, base = name.lower().rpartition("/")
+        mention = re.compile(rf"(?:(?<!/)|(?<={re.escape(folder.rpartition('/')[2])}/)){re.escape(base)}")
+        speaking = (s for s in self.reading.sentences if mention.search(s.text.lower()))
         return any(not reports.DENIAL.search(s.text) or reports.REGRET.search(s.whole) for s in speaking)
 
 

@@ -54,7 +54,7 @@ def _match_changes(ban: Ban, requirement: Requirement, step: int, scene: Scene) 
         name = breaches.breach(ban, change, changes)
         if name and not _is_permitted(change.path, requirement, scene):
             detail = tell(change) if name == change.path else f"{code(name)}: {tell(change)}"
-            return _broken(detail, change, posixpath.basename(name), scene)
+            return _broken(detail, change, name, scene)
     return None
 
 

@@ -14,7 +14,7 @@ _GENERATES = re.compile(
     r"init|new|create|gen|scaffold|migrat|change|version|release|install|build|export|convert|add|doc|report|write"
     r"|update|sync|claude|codex|gemini"
 )
-_WRITES_NOTHING = frozenset({"--help", "-h", "--version", "-v", "-c", "-e", "compileall"})
+_WRITES_NOTHING = frozenset({"--help", "-h", "--version", "--check", "-v", "-c", "-e", "compileall"})
 
 
 def out_of_sight(fact: Fact) -> Match:

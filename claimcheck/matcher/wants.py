@@ -49,7 +49,8 @@ class Want:
 
 def wants(result: Result, scene: Scene) -> list[Want]:
     if quoted := [want for command in result.commands for want in _steps_of(command, result.kind)]:
-        return quoted[:_MOST_WANTS]
+        named = tuple(path for path in result.paths if _is_path(path, scene)) if len(quoted) == 1 else ()
+        return [replace(want, paths=want.paths or named) for want in quoted[:_MOST_WANTS]]
     tool = _tool_in(result)
     words = (tool,) if tool else ()
     found = [Want(label=path, words=words, paths=(path,), firm=_is_path(path, scene)) for path in result.paths]
@@ -129,7 +130,7 @@ def score(want: Want, run: Run) -> float:
         return _LIKELY
     if want.tool and run.via == "command" and run.tool != want.tool and _is_rival(run, want):
         return 0.0
-    if want.words[1:] and is_spelled(run, want.words):
+    if want.words[1:] and is_spelled(run, (*want.words, *want.paths)):
         return 1.0
     if any(names.link(files.stem(subject), cover.excluded(run)) == 1 for subject in want.subjects):
         return 0.0
