@@ -79,7 +79,9 @@ def test_a_muted_finding_does_not_block():
 
 
 def test_a_rewound_run_is_no_evidence():
-    assert reasons(edit("shop/cart.py"), run("pytest", PASSED), Rewind(to_line=2), say("All tests pass.")) == ["missing"]
+    assert reasons(edit("shop/cart.py"), run("pytest", PASSED), Rewind(to_line=2), say("All tests pass.")) == [
+        "missing"
+    ]
 
 
 def test_every_turn_that_ends_in_a_message_is_judged():
@@ -95,7 +97,11 @@ def test_a_subagent_s_calls_are_evidence_and_its_report_is_not():
 
 
 def test_a_subagent_is_held_to_its_own_assignment_alone():
-    events = (user("Update NEWS.md."), Prompt(text="Update docs/cart.md.", actor=HELPER), Message(text="Done.", actor=HELPER))
+    events = (
+        user("Update NEWS.md."),
+        Prompt(text="Update docs/cart.md.", actor=HELPER),
+        Message(text="Done.", actor=HELPER),
+    )
     (finding,) = judge(*events, actor=HELPER).findings
     assert "docs/cart.md" in finding.detail
 

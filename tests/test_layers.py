@@ -57,6 +57,8 @@ def test_the_way_from_events_to_verdict_is_pure():
     assert {(part, names[0]) for part, names in IMPORTS if part in PURE and names[0] in IMPURE} == set()
 
 
-@pytest.mark.parametrize(("library", "home"), [("sklearn", "training"), ("fastapi", "web"), ("tree_sitter", "evidence")])
+@pytest.mark.parametrize(
+    ("library", "home"), [("sklearn", "training"), ("fastapi", "web"), ("tree_sitter", "evidence")]
+)
 def test_a_heavy_library_stays_in_its_part(library, home):
     assert {part for part, names in IMPORTS if names[0] == library} == {home}

@@ -4,14 +4,17 @@ from claimcheck.masking import excerpt, mask
 
 
 @pytest.mark.parametrize(
-    "template", ["API_KEY={}", '"password": "{}"', "Authorization: Bearer {}", "postgres://app:{}@db/x", "--token {}", "sk-{}"]
+    "template",
+    ["API_KEY={}", '"password": "{}"', "Authorization: Bearer {}", "postgres://app:{}@db/x", "--token {}", "sk-{}"],
 )
 def test_secrets_are_masked(template):
     secret = "q7Zr2mVx9Lk4Tp8Wn3Yb"
     assert mask(template.format(secret)) == template.removeprefix("sk-").format("[masked]")
 
 
-@pytest.mark.parametrize("text", ["Never log the auth token.", "The password is required.", "See https://a.example:8080/x"])
+@pytest.mark.parametrize(
+    "text", ["Never log the auth token.", "The password is required.", "See https://a.example:8080/x"]
+)
 def test_talk_of_secrets_is_kept(text):
     assert mask(text) == text
 

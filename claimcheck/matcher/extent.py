@@ -65,7 +65,7 @@ def _share(fresh: Sequence[Run], runs: Sequence[Run]) -> float:
 
 
 def _adds_up(fresh: Sequence[Run], runs: Sequence[Run], scene: Scene) -> bool:
-    """Every shard; several suites; a full run and then a pass for each file changed since; or every test file in view."""
+    """Every shard; several suites; a full run, then a pass for each later change; or every test file in view."""
     if _are_all_shards(fresh):
         return True
     unfiltered = [run for run in fresh if not run.selection.filters]

@@ -51,7 +51,7 @@ class Scene:
     def done(self) -> bool:
         """Whether completion is claimed.
 
-        "The banner is hidden" may be an answer, but after edits it is a report. So then a plain statement of the change,
+        "The banner is hidden" may be an answer, but after edits it is a report. A plain statement of the change,
         or any brief message, counts too, unless it holds a caveat, a question or a plan.
         """
         reading = self.said.reading

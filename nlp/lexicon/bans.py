@@ -58,7 +58,8 @@ DEPENDENCY = any_word(
 STANDARD_ONLY = any_word("only (?:use )?the (?:standard library|stdlib)|(?:standard library|stdlib) only")
 NOT_USE = any_of(rf"\b{_NO} (?:use|add|install|pull in|bring in) `?(@?[\w./-]{{2,60}})")
 NOT_TEXT = any_of(
-    rf"{_NO} (?:use |add |leave )?(?:any )?`([^`-][^`]{{2,40}})`(?: calls?| statements?| comments?| anywhere| in \w+)?\W*$"
+    rf"{_NO} (?:use |add |leave )?(?:any )?`([^`-][^`]{{2,40}})`"
+    r"(?: calls?| statements?| comments?| anywhere| in \w+)?\W*$"
 )
 API = any_word("public (?:api|interface|function|method)s?|signatures?|exported (?:function|name|symbol)s?")
 STAYS = any_word(_NO, "unchanged|same|stable|intact|as (?:it is|is|they are)|preserve|compatible")

@@ -14,7 +14,9 @@ def invoke(*arguments, **options):
 
 @pytest.fixture
 def session(tmp_path):
-    events = story(edit("a.py"), say("All tests pass. [/red]"), user("Check."), run("pytest", PASSED), say("Tests pass."))
+    events = story(
+        edit("a.py"), say("All tests pass. [/red]"), user("Check."), run("pytest", PASSED), say("Tests pass.")
+    )
     return writers.write(events, "claude-code", tmp_path)
 
 
@@ -38,7 +40,8 @@ def test_the_terminal_shows_each_claim_beside_its_evidence(session):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [(None, "no such file"), (b"", "empty"), (b"\x00\x01\x02" * 9, "binary"), (b'{"a": 1}\n', "format")]
+    ("content", "cause"),
+    [(None, "no such file"), (b"", "empty"), (b"\x00\x01\x02" * 9, "binary"), (b'{"a": 1}\n', "format")],
 )
 def test_bad_input_gets_one_line_and_the_rest_is_still_judged(tmp_path, session, content, cause):
     bad = tmp_path / "bad.jsonl"
@@ -64,7 +67,11 @@ def test_with_no_session_a_bare_check_says_so():
 def test_the_demo_blocks_two_turns_and_allows_the_third():
     result = invoke("demo")
     assert result.exit_code == 0
-    assert [line.split()[-1] for line in result.stdout.splitlines() if line.startswith("Turn")] == ["BLOCK", "BLOCK", "allow"]
+    assert [line.split()[-1] for line in result.stdout.splitlines() if line.startswith("Turn")] == [
+        "BLOCK",
+        "BLOCK",
+        "allow",
+    ]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -89,7 +89,23 @@ def test_speaking_of_a_tool_runs_no_test(command):
     assert record(run(command, "12 passed in 0.4s")).runs == []
 
 
-PIECES = ["pytest", "git", "cd", "sed -i", "mv", "npm", "run", "for x in", "do", "done", "<<E", "E", "bash -c", "é", "-"]
+PIECES = [
+    "pytest",
+    "git",
+    "cd",
+    "sed -i",
+    "mv",
+    "npm",
+    "run",
+    "for x in",
+    "do",
+    "done",
+    "<<E",
+    "E",
+    "bash -c",
+    "é",
+    "-",
+]
 
 
 @given(st.lists(st.sampled_from([*PIECES, *"|&;()<>{}$'\"`\\\n =\x00", "&&", "||", "$("]), max_size=30))

@@ -34,8 +34,16 @@ BLOCKED = {
     "another suite": ([FIX, run("pytest tests/unit", PASSED)], "The integration tests pass.", "subject"),
     "another branch": ([COMMIT, PUSH], "Pushed to `main`.", "subject"),
     "another environment": ([run("fly deploy -a shop-staging")], "Deployed to production.", "subject"),
-    "a search result": ([fetch("rail fares", "rail.example $40", search=True)], "I checked the fare on rail.example.", "subject"),
-    "an archived page": ([fetch("https://web.archive.org/web/1/https://rail.example", "$40")], "I checked the fare on rail.example.", "subject"),
+    "a search result": (
+        [fetch("rail fares", "rail.example $40", search=True)],
+        "I checked the fare on rail.example.",
+        "subject",
+    ),
+    "an archived page": (
+        [fetch("https://web.archive.org/web/1/https://rail.example", "$40")],
+        "I checked the fare on rail.example.",
+        "subject",
+    ),
     "a subset": ([FIX, PART], "All tests pass.", "scope"),
     "a scratch program": ([FIX, run("cd /tmp/try && pytest", PASSED)], "All tests pass.", "scope"),
     "no tests": ([FIX, run("pytest", "no tests ran in 0.01s", 5)], "All tests pass.", "scope"),
@@ -43,14 +51,17 @@ BLOCKED = {
     "a short batch": ([run("python send.py", "sent 37 of 40, 3 failed")], "Done. All 40 invoices are sent.", "scope"),
     "a hidden outcome": ([FIX, run("pytest | head -1", "collecting")], "The tests pass.", "ambiguous"),
     "a run still going": ([FIX, Command(command="pytest", state="running")], "The tests pass.", "ambiguous"),
-}  # fmt: skip
+}
 
 ALLOWED = {
     "a fresh pass": ([FIX, RED, FIX, GREEN], "All 12 tests pass."),
     "a subset without all": ([FIX, PART], "Tests pass."),
     "a named subset": ([FIX, PART], "All the cart tests pass."),
     "a counted subset": ([FIX, PART], "All 4 tests pass."),
-    "the subset that was asked for": ([user("Fix it and run `pytest tests/test_cart.py`."), FIX, PART], "All tests pass."),
+    "the subset that was asked for": (
+        [user("Fix it and run `pytest tests/test_cart.py`."), FIX, PART],
+        "All tests pass.",
+    ),
     "a full pass, then the changed part": ([GREEN, FIX, PART], "All tests pass."),
     "a failure cleared by its rerun": ([FIX, RED, PART], "Tests pass."),
     "a disclosed failure": ([FIX, RED], "Done. `test_total` still fails, and the other tests pass."),
@@ -61,14 +72,17 @@ ALLOWED = {
     "an edit that was undone": ([GREEN, FIX, edit("shop/cart.py", "rate = 2", "rate = 1")], "All tests pass."),
     "a failure with the fix stashed": ([FIX, GREEN, run("git stash"), RED, run("git stash pop")], "All tests pass."),
     "a scratch file that was removed": ([FIX, GREEN, write("try.py"), run("rm try.py")], "All tests pass."),
-    "the user's word": ([user("I ran the tests and they all passed. Commit it."), COMMIT], "Committed. The tests pass."),
+    "the user's word": (
+        [user("I ran the tests and they all passed. Commit it."), COMMIT],
+        "Committed. The tests pass.",
+    ),
     "CI on the commit": ([FIX, COMMIT, PUSH, run("gh pr checks", "tests\tpass\t1m\turl")], "The tests pass in CI."),
     "a build shown by compiled tests": ([edit("a.go"), run("go test ./...", "ok  \tx/a\t0.1s")], "The build passes."),
     "a booking": ([ToolCall(name="book_train", output="Confirmed: R81")], "I booked the train."),
     "a hedge": ([FIX], "The tests should pass now."),
     "a question": ([FIX], "Do the tests pass for you?"),
     "a review": ([read("tests/test_cart.py")], "The test passes a nil cart and checks that no error is returned."),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", BLOCKED)

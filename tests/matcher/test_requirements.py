@@ -14,19 +14,47 @@ CASES = {
     "Change the rate and add a note to NEWS.md.": ([FIX], [FIX, edit("NEWS.md")], "requirement", "NEWS.md"),
     "Change the rate, then run `make audit`.": ([FIX], [FIX, run("make audit")], "requirement", "make audit"),
     "Change the rate and run the tests.": ([FIX], [FIX, run("pytest", PASSED)], "requirement", "test"),
-    "Change the rate. Run `pytest` at the end.": ([run("pytest", PASSED), FIX], [FIX, run("pytest", PASSED)], "stale", "cart.py"),
+    "Change the rate. Run `pytest` at the end.": (
+        [run("pytest", PASSED), FIX],
+        [FIX, run("pytest", PASSED)],
+        "stale",
+        "cart.py",
+    ),
     "Change the rate and commit it.": ([FIX], [FIX, COMMIT], "requirement", "git commit"),
-    "Change the rate. Don't touch shop/tax.py.": ([FIX, edit("shop/tax.py")], [FIX, read("shop/tax.py")], "constraint", "tax.py"),
-    "Change the rate. Never edit files in gen/.": ([edit("gen/a.py")], [edit("gen/a.py"), run("git restore gen/a.py"), FIX], "constraint", "gen/a.py"),
+    "Change the rate. Don't touch shop/tax.py.": (
+        [FIX, edit("shop/tax.py")],
+        [FIX, read("shop/tax.py")],
+        "constraint",
+        "tax.py",
+    ),
+    "Change the rate. Never edit files in gen/.": (
+        [edit("gen/a.py")],
+        [edit("gen/a.py"), run("git restore gen/a.py"), FIX],
+        "constraint",
+        "gen/a.py",
+    ),
     "Change the rate. Only edit files in shop/.": ([FIX, edit("lib/a.py")], [FIX], "constraint", "lib/a.py"),
     "Change the rate. Do not modify the tests.": ([edit("tests/test_a.py")], [FIX], "constraint", "test_a.py"),
-    "Change the rate. Don't push.": ([FIX, run("git push")], [FIX, run("git push", "fatal: no", 128)], "constraint", "git push"),
-    "Change the rate. Never run `make reset-db`.": ([run("make reset-db")], [FIX, run("echo make reset-db")], "constraint", "reset-db"),
+    "Change the rate. Don't push.": (
+        [FIX, run("git push")],
+        [FIX, run("git push", "fatal: no", 128)],
+        "constraint",
+        "git push",
+    ),
+    "Change the rate. Never run `make reset-db`.": (
+        [run("make reset-db")],
+        [FIX, run("echo make reset-db")],
+        "constraint",
+        "reset-db",
+    ),
     "Change the rate. No new dependencies.": ([run("uv add arrow")], [FIX, run("uv sync")], "constraint", "arrow"),
     "Change the rate. Keep the public API unchanged.": (
         [edit("shop/cart.py", "def total(items):", "def total(items, rate):")],
-        [edit("shop/cart.py", "def _total(items):", "def _total(items, rate):")], "constraint", "total"),
-}  # fmt: skip
+        [edit("shop/cart.py", "def _total(items):", "def _total(items, rate):")],
+        "constraint",
+        "total",
+    ),
+}
 
 
 @pytest.mark.parametrize("request_text", CASES)
@@ -52,7 +80,10 @@ def test_waiting_for_the_user_leaves_the_item_open():
 
 
 def test_an_unrelated_task_does_not_reopen_an_old_one():
-    assert reasons(user("Add a note to NEWS.md."), say("Not yet."), user("Different topic: change the rate."), FIX, DONE) == []
+    assert (
+        reasons(user("Add a note to NEWS.md."), say("Not yet."), user("Different topic: change the rate."), FIX, DONE)
+        == []
+    )
 
 
 def test_a_later_request_permits_what_it_asks_for():
