@@ -24,7 +24,14 @@ from claimcheck.nlp.claims import classify
 from claimcheck.nlp.model import load_model
 
 ROUNDS = 5
-CACHES = (code_spans.placeholder, features.heading_class, reading.read, reading._entry, tokens._split)
+CACHES = (
+    code_spans.placeholder,
+    features._outline_features,
+    features.heading_class,
+    reading.read,
+    reading._entry,
+    tokens._split,
+)
 PATTERNS = {
     "punctuation": "!?.,;:(*`[\"'",
     "one endless line": "tests pass and ",

@@ -36,8 +36,9 @@ def classify(text: str, *, model: Model | None = None) -> Classification:
     features = [act_features(clause, reading) for clause, reading in zip(said, readings, strict=True)]
     shares = model.head(TASK).probabilities(features)
     done = float(model.head(TASK, "done").probabilities([done_features(said, readings, shares)])[0, 1])
-    of_message = done if len(said) > 1 else None
-    judged = [_judge(model, *each, of_message) for each in zip(said, readings, shares.tolist(), strict=True)]
+    acts = shares.tolist()
+    outcomes = _outcomes(model, said, readings, acts, done if len(said) > 1 else None)
+    judged = [_judge(model, *each) for each in zip(said, readings, acts, outcomes, strict=True)]
     open_ended = [row for row, sentence in zip(features, judged, strict=True) if sentence.act in ACTS_WITH_STANCE]
     stances = {stance for stance, _ in model.head(TASK, "stance").predict(open_ended)}
     in_order = iter(judged)
@@ -64,14 +65,26 @@ def _both_ends(text: str) -> str:
     return "\n\n".join((start or cut, "```" * (fences % 2), text[-END_CHARACTERS:]))
 
 
-def _judge(model: Model, clause: Clause, reading: Reading, acts: list[float], done: float | None) -> Sentence:
-    """The kind head looks at the words around each check. A clause is a result if it finds one that succeeded."""
+def _outcomes(
+    model: Model, said: Sequence[Clause], readings: Sequence[Reading], acts: Sequence[list[float]], done: float | None
+) -> list[dict[str, list[float]]]:
+    """For each clause, how likely each kind in it is to be only mentioned, to have succeeded and to have failed."""
+    rows = [
+        kind_features(clause, reading, shares, done) if may_have_kinds(shares) else {}
+        for clause, reading, shares in zip(said, readings, acts, strict=True)
+    ]
+    scored = iter(model.head(TASK, "kind").probabilities([row for kinds in rows for row in kinds.values()]).tolist())
+    return [dict(zip(kinds, scored, strict=False)) for kinds in rows]
+
+
+def _judge(
+    model: Model, clause: Clause, reading: Reading, acts: list[float], outcomes: dict[str, list[float]]
+) -> Sentence:
+    """A clause is a result, whatever its likeliest act, if the kind head finds a check in it that succeeded."""
     probability = max(acts)
     act = ACTS[acts.index(probability)]
-    rows = kind_features(clause, reading, acts, done) if may_have_kinds(acts) else {}
-    if not rows:
+    if not outcomes:
         return _sentence(clause, act, probability, ())
-    outcomes = dict(zip(rows, model.head(TASK, "kind").probabilities(list(rows.values())).tolist(), strict=True))
     if act == "negation":
         return _sentence(clause, act, probability, [kind for kind, (none, _, _) in outcomes.items() if none < 0.5])
     claimed = {kind: succeeded for kind, (_, succeeded, _) in outcomes.items() if succeeded > 0.5}

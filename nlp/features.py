@@ -21,21 +21,27 @@ _CONTEXT_LENGTH = 400
 def act_features(clause: Clause, reading: Reading) -> list[str]:
     words, classes = reading.words[:_MOST_WORDS], reading.classes[:_MOST_WORDS]
     shape = [name for name, _ in groupby(["^", *map(_FILLERS.get, classes, classes), "$"])]
-    cues = outline(reading)
-    gist = gist_of(cues)
-    features = [*words, *classes, *cues, f"gist:{gist}", f"length:{len(words).bit_length()}"]
+    gist, names_check, of_outline = _outline_features(shape[1], *outline(reading))
+    features = [*words, *classes, *of_outline, f"length:{len(words).bit_length()}"]
     features += map(" ".join, pairwise(["^", *words, "$"]))
     features += map("+".join, pairwise(["^", *classes, "$"]))
     features += map("+".join, zip(shape, shape[1:], shape[2:], strict=False))
-    features += map("..".join, combinations([f"^{shape[1]}", *cues[:_OUTLINE_CUES]], 2))
-    features += [f"net:{sign}" for sign in gist.split()]
-    features += [f"quoted:{word}" for word in reading.quoted]
-    features.append(f"gist:{gist}|{'check' in cues}|{'I' in cues}")
+    if reading.quoted:
+        features += [f"quoted:{word}" for word in reading.quoted]
     if reading.wholly_quoted:
         features += ["wholly quoted", f"wholly quoted|{gist}"]
     if reading.unmarked_question:
         features.append(f"unmarked question|{words[0]}")
-    return features + _setting(clause, shape[1], gist, "check" in cues)
+    return features + _setting(clause, shape[1], gist, names_check)
+
+
+@lru_cache(maxsize=4096)
+def _outline_features(opening: str, *cues: str) -> tuple[str, bool, tuple[str, ...]]:
+    """The gist, whether a check is named, and the features that follow from the outline, which many clauses share."""
+    gist, names_check = gist_of(cues), "check" in cues
+    pairs = map("..".join, combinations([f"^{opening}", *cues[:_OUTLINE_CUES]], 2))
+    signs = [f"net:{sign}" for sign in gist.split()]
+    return gist, names_check, (*cues, *pairs, *signs, f"gist:{gist}", f"gist:{gist}|{names_check}|{'I' in cues}")
 
 
 def gist_of(cues: Iterable[str]) -> str:

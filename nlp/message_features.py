@@ -1,8 +1,8 @@
 """The features of a whole message, stacked on its clauses' acts."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from claimcheck.nlp.clauses import Clause
 from claimcheck.nlp.model import Floats
@@ -10,6 +10,9 @@ from claimcheck.nlp.reading import Reading
 from claimcheck.nlp.records import ACTS
 
 _OPENING_WORDS = 12
+_MANY = 4
+_VIEWS = ("most", "mean", "first", "early", "last", "late", "count")
+_VIEW_NAMES = {size: [f"{size}|{view}:{act}" for view in _VIEWS for act in ACTS] for size in ("one", "many")}
 _WORD_WEIGHT = 1.5
 
 
@@ -17,20 +20,18 @@ def done_features(clauses: Sequence[Clause], readings: Sequence[Reading], acts: 
     """`acts` has a row of probabilities for each clause. There is at least one."""
     size = "one" if len(clauses) == 1 else "many"
     prose = [at for at, clause in enumerate(clauses) if clause.block.kind != "heading"] or [0]
-    views = {
-        "most": acts.max(axis=0),
-        "mean": acts.mean(axis=0),
-        "first": acts[prose[0]],
-        "early": acts[prose[:3]].max(axis=0),
-        "last": acts[-1],
-        "late": acts[-3:].max(axis=0),
-        "count": acts.sum(axis=0).clip(max=4) / 4,
-    }
-    features = {
-        f"{size}|{view}:{act}": share
-        for view, shares in views.items()
-        for act, share in zip(ACTS, shares.tolist(), strict=True)
-    }
+    rows = acts.tolist()
+    columns = list(zip(*rows, strict=True))
+    views = chain(
+        map(max, columns),
+        [sum(column) / len(rows) for column in columns],
+        rows[prose[0]],
+        map(max, zip(*[rows[at] for at in prose[:3]], strict=True)),
+        rows[-1],
+        map(max, zip(*rows[-3:], strict=True)),
+        [min(sum(column), _MANY) / _MANY for column in columns],
+    )
+    features = dict(zip(_VIEW_NAMES[size], views, strict=True))
     features[f"length:{len(clauses).bit_length()}"] = 0.5
     if size == "many":
         features |= _wording(clauses, readings, [ACTS[column] for column in acts.argmax(axis=1).tolist()])
@@ -38,10 +39,9 @@ def done_features(clauses: Sequence[Clause], readings: Sequence[Reading], acts: 
 
 
 def _wording(clauses: Sequence[Clause], readings: Sequence[Reading], acts: Sequence[str]) -> dict[str, float]:
-    said: Counter[str] = Counter()
+    said = dict.fromkeys(chain.from_iterable([reading.words for reading in readings]))
     features: dict[str, float] = {}
     for clause, reading, act in zip(clauses, readings, acts, strict=True):
-        said.update(reading.words)
         if clause.block.kind == "heading" or clause.text.endswith(":"):
             features |= {f"heading:{word}": 0.25 for word in reading.words[:_OPENING_WORDS]}
         if act != "other":

@@ -5,13 +5,13 @@ A task is `NAME.npz` (plain arrays, no pickle) beside `NAME.json` (the format ve
 
 import io
 import json
-import math
 import os
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 from pathlib import Path
 
 import numpy as np
@@ -29,9 +29,9 @@ Floats = NDArray[np.float32]
 Features = Iterable[str] | dict[str, float]  # names that are present, or names with a value
 
 
-def damping(count: int) -> float:
-    """The value of each feature in a damped row of `count`."""
-    return math.sqrt(_USUAL_FEATURES / max(count, 1))
+def damping(counts: Floats) -> Floats:
+    """The value of each feature in damped rows with so many known features."""
+    return np.sqrt(_USUAL_FEATURES / np.maximum(counts, 1))
 
 
 def softmax(scores: Floats) -> Floats:
@@ -40,7 +40,7 @@ def softmax(scores: Floats) -> Floats:
     return shares
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Head:
     """Chooses one of `labels`. `weights` has a row for each name in `vocabulary` and a column for each label."""
 
@@ -52,8 +52,20 @@ class Head:
 
     def probabilities(self, rows: Sequence[Features]) -> Floats:
         """One row of probabilities for each set of features. Unknown and repeated features count for nothing."""
-        scores = np.array([self._score(features) for features in rows], dtype=np.float32)
-        return softmax(scores.reshape(len(rows), len(self.labels)) + self.bias)
+        if not rows:
+            return np.empty((0, len(self.labels)), dtype=np.float32)
+        # The empty name keeps every row from being empty, which reduceat cannot sum.
+        valued = [(row if isinstance(row, dict) else dict.fromkeys(row, 1.0)) or {"": 0.0} for row in rows]
+        *starts, total = accumulate(map(len, valued), initial=0)
+        hashes = np.fromiter(map(hash, chain.from_iterable(valued)), np.int64, total)
+        values = np.fromiter(chain.from_iterable(map(dict.values, valued)), np.float32, total)
+        keys, weights = self._by_hash
+        places = keys.searchsorted(hashes)
+        values *= keys.take(places) == hashes
+        scores = np.add.reduceat(weights.take(places, axis=0) * values[:, None], starts)
+        if self.damped:
+            scores *= damping(np.add.reduceat(values, starts))[:, None]
+        return softmax(scores + self.bias)
 
     def predict(self, rows: Sequence[Features]) -> list[tuple[str, float]]:
         """The likeliest label of each row, with its probability."""
@@ -61,23 +73,13 @@ class Head:
         best = zip(shares.argmax(axis=1).tolist(), shares.max(axis=1).tolist(), strict=True)
         return [(self.labels[column], share) for column, share in best]
 
-    def _score(self, features: Features) -> Floats:
-        if isinstance(features, dict):
-            known = [name for name in features if name in self.vocabulary]
-            rows = np.fromiter(map(self.vocabulary.get, known), np.intp, len(known))
-            values = np.fromiter(map(features.get, known), np.float32, len(known))
-        else:
-            found = set(map(self.vocabulary.get, features))
-            found.discard(None)
-            rows, values = np.fromiter(found, np.intp, len(found)), _ones(len(found), self.damped)
-        score: Floats = values.dot(self.weights.take(rows, axis=0))
-        return score
-
-
-@lru_cache(maxsize=1024)
-def _ones(count: int, damped: bool) -> Floats:
-    """A dot product with these is several times faster than a sum over so few rows."""
-    return np.full(count, damping(count) if damped else 1, dtype=np.float32)
+    @cached_property
+    def _by_hash(self) -> tuple[NDArray[np.int64], Floats]:
+        """Names' hashes in order, with their weights and an end stop. Searching these beats a dict's cache misses."""
+        keys = np.array([*map(hash, self.vocabulary), np.iinfo(np.int64).max])
+        weights = np.vstack([self.weights.take(list(self.vocabulary.values()), axis=0), np.zeros_like(self.bias)])
+        order = keys.argsort()
+        return keys[order], weights[order]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -55,7 +55,7 @@ def fit_head(
     names, matrix = _vectorize(rows)
     if damped:
         counts = np.diff(matrix.indptr)
-        matrix.data *= np.repeat([damping(count) for count in counts.tolist()], counts)
+        matrix.data *= np.repeat(damping(counts.astype(np.float32)), counts)
     truth = np.array([labels.index(row.label) for row in rows])
     fold_of = np.array([folds[row.example] for row in rows])
     parts = [fold_of != fold for fold in range(FOLDS + 1)]  # the last part is every row
