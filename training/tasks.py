@@ -10,7 +10,7 @@ from claimcheck.training.task import Task, sentence_task
 # `claimcheck train --task NAME --output models` rebuilds its shipped weights alone.
 _TASKS: tuple[Task, ...] = (
     Task(name="claims", folders=("sentences", "messages"), acts=ACTS, train=claims.train, guess=claims.guess),
-    sentence_task("requests", requests.ACTS, requests.features, strength=1.5),
+    sentence_task("requests", requests.ACTS, requests.features, strength=2),
 )
 TASKS = {task.name: task for task in _TASKS}
 

@@ -11,6 +11,8 @@ from claimcheck.ledger.references import read_reply
 from claimcheck.nlp.model import Model, load_model
 from claimcheck.nlp.requests.read import read_prompt, split_plan
 
+_WRITTEN_WORK = 600  # characters: a reply this long is itself the answer or draft that was asked for
+
 
 class Ledger:
     """The user's requirements, notes and controls, in the order in which they were given."""
@@ -40,8 +42,11 @@ class Ledger:
     def controls(self) -> tuple[Control, ...]:
         return tuple(control for _step, control in self._controls)
 
-    def hear(self, prompt: Prompt, *, step: int, turn: int, reply: str = "") -> None:
-        """Take in a prompt of the root user. `reply` is the agent's last message, which only resolves references."""
+    def hear(self, prompt: Prompt, *, step: int, turn: int, reply: str = "", worked: bool = False) -> None:
+        """Take in a prompt of the root user.
+
+        `reply` is the agent's last message, which only resolves references. `worked` says that work came before it.
+        """
         if prompt.actor != USER:
             return
         if control := parse_control(prompt.text):
@@ -56,6 +61,7 @@ class Ledger:
                 clauses=without_digressions(read_prompt(own, self._model)),
                 plan=plan_steps(plan, self._model) if plan else (),
                 reply=read_reply(reply),
+                worked=worked or len(reply) > _WRITTEN_WORK,
                 joins=prompt.mid_turn,
             )
         )

@@ -1,13 +1,14 @@
 """The fold that takes in prompts, plans and rules files, one after another."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from claimcheck.ledger import vocabulary as v
+from claimcheck.ledger.documents import among_requests
 from claimcheck.ledger.entries import RECENT, Entries, Entry
-from claimcheck.ledger.message import SORTS, Message, Remark
+from claimcheck.ledger.inference import infer
+from claimcheck.ledger.message import Message, Remark
 from claimcheck.ledger.permissions import asks_for, is_blanket, lapse, make_way, permit
 from claimcheck.ledger.records import Conflict, Note, Requirement
 from claimcheck.ledger.references import Reply, best, named_by
@@ -34,6 +35,7 @@ class Said:
     clauses: Sequence[Clause] = ()
     plan: Sequence[Clause] = ()
     reply: Reply = Reply()  # noqa: RUF009
+    worked: bool = False  # the agent has worked since the last prompt, and not only talked
     joins: bool = False  # it came in the middle of a turn, so it is part of the task under way
 
 
@@ -90,15 +92,22 @@ class Conversation:
             listed=self._listed,
             previous=self._previous,
         )
-        preface = ""
-        requested = _lists_of_requests(said.clauses)
-        for at, clause in enumerate(said.clauses):
-            opens_item = not at or said.clauses[at - 1].item != clause.item
-            remark = Remark(clause, gist(clause.text), preface, opens_item and clause.series in requested)
+        if said.worked and not said.joins:
+            self._finish(waiting=said.reply.question is not None)
+        preface, remarks = "", []
+        for clause, listed in zip(said.clauses, among_requests(said.clauses), strict=True):
+            remark = Remark(clause, gist(clause.text), preface, listed)
             added = len(message.added)
             self._take_clause(remark, message)
-            firm = len(message.added) > added and (remark.gist.verb or remark.sort != "deliverable" or clause.item)
+            remarks.append(remark)
+            firm = len(message.added) > added and (
+                remark.gist.verb or remark.sort != "deliverable" or clause.item or clause.act == "replace"
+            )
             preface = "" if firm or len(clause.text) > _PREFACE else f"{preface} {remark.gist.text}"[-_PREFACE:]
+        if len(message.added) > 1 and not message.previous:
+            first, second = message.added[:2]
+            first.opens_task = first.is_work and not first.item and first.gist.verb != second.gist.verb
+        infer(remarks, message)
         for clause in said.plan:
             message.add(Remark(clause, gist(clause.text)), source="plan")
         if said.plan or any(clause.act == "proceed" for clause in said.clauses):
@@ -106,12 +115,18 @@ class Conversation:
         self._follow_task(said, message)
         self._remember(message)
 
+    def _finish(self, *, waiting: bool) -> None:
+        """The agent has worked on what was asked. If it waits for an answer, the latest requests are still open."""
+        for entry in self.entries.find(("sort deliverable", "sort check")):
+            entry.finished = not (waiting and entry.message == self._count - 1)
+
     def _take_clause(self, remark: Remark, message: Message) -> None:
         clause = remark.clause
         if clause.act in ("permit", "withdraw") or (remark.asks and remark.sort == "deliverable"):
             self._grants = [*self._grants[1 - RECENT :], remark]
         may_revise = len(clause.text) <= _LONGEST_REVISION
-        if may_revise and any(revise(remark, message) for revise in (reinstate, permit, _supersede_or_withdraw)):
+        taken = may_revise and any(revise(remark, message) for revise in (reinstate, permit, _supersede_or_withdraw))
+        if taken and (message.revised or message.conflicts or not _is_still_an_order(remark)):
             return
         if _is_requirement(remark):
             entry = message.add(remark)
@@ -181,31 +196,36 @@ def _supersede_or_withdraw(remark: Remark, message: Message) -> bool:
     if keeps_only(remark, message):
         return True
     rewords = v.SHIFTS.match(remark.gist.body) and re.search(r"\d (?:to|with)\b.{4}", remark.gist.text)
-    if remark.clause.act == "replace" or rewords or (gives_value and remark.clause.act != "withdraw"):
+    contrasts = bool(remark.gist.values) and ", not " in remark.gist.text
+    if remark.clause.act == "replace" or rewords or contrasts or (gives_value and remark.clause.act != "withdraw"):
         return supersede(remark, message) or withdraw(remark, message)
     return withdraw(remark, message) or supersede(remark, message)
 
 
-def _lists_of_requests(clauses: Sequence[Clause]) -> set[int]:
-    """The lists in which requests outweigh talk."""
-    balance: dict[int, float] = defaultdict(float)
-    for clause in clauses:
-        balance[clause.series] += sum(clause.odds[sort] for sort in SORTS) - 1 / 2
-    return {series for series, weight in balance.items() if series and weight > 0}
+def _is_still_an_order(remark: Remark) -> bool:
+    """For example, "ignore hidden files" sounds like a revision, and is a requirement if it finds nothing to revise."""
+    plain = remark.clause.is_order or (remark.among_requests and remark.clause.form == "command")
+    return plain and bool(remark.gist.topic) and not v.DISMISSES.match(remark.gist.body)
 
 
 def _is_requirement(remark: Remark) -> bool:
     about = remark.gist
+    if remark.is_listed_file or (_is_still_an_order(remark) and not about.text.endswith(":")):
+        return True
     if about.text.endswith(":") and not about.topic - _HOLLOW:
         return False  # a lead-in: its items are the requirements
     if remark.clause.form == "statement" and v.COMPLAINS.search(about.text):
         return False
     if remark.clause.act in ("replace", "reinstate", "withdraw"):  # it found nothing to revise
+        insists = remark.clause.act == "replace" and bool(v.INSTEAD.search(about.text) and (about.topic or about.verb))
         speaks_of_rules = remark.clause.act != "replace" and re.search(r"\b(?:requirement|rule)s?\b", about.text)
-        return bool(about.topic or about.values) and (remark.asks or bool(about.verb)) and not speaks_of_rules
+        return (
+            insists or (bool(about.topic or about.values) and (remark.asks or bool(about.verb)))
+        ) and not speaks_of_rules
     return (
         remark.asks
         and remark.clause.act != "permit"
+        and not v.SMALL_TALK.match(about.text)
         and bool(about.verb or about.values or named_by(about.text) or remark.sort == "prohibition")
     )
 

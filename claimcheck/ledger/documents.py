@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -9,6 +10,7 @@ from claimcheck.ledger.message import SORTS
 from claimcheck.ledger.records import Requirement, Sort
 from claimcheck.ledger.topics import gist
 from claimcheck.nlp.model import Model
+from claimcheck.nlp.requests.clauses import is_clause
 from claimcheck.nlp.requests.read import Clause, read_plan, read_rules_file
 
 _LONG_PROMPT = 14  # clauses
@@ -33,6 +35,7 @@ _LISTS_WORK = re.compile(
     r"(?i)\b(?:chang|file|modif|creat|step|task|implement|verif|test|check|valid|accept|require|constraint|rule|scope"
     r"|goal|guard|deliver)"
 )
+_TERSE = re.compile(r"(?!(?:\w+(?:ed|ing|[^s]s|ly)|[Tt]h(?:e|at)|[Mm]y|[Oo]ur) )[A-Za-z]+(?: \S+){1,7}\.")
 _HOST_FOLDERS = frozenset({".claude", ".codex", ".gemini", ".github"})
 
 
@@ -53,7 +56,34 @@ def without_digressions(clauses: Sequence[Clause]) -> Sequence[Clause]:
     requests = sum(_asking(c) for c in clauses if c.form in (*_ORDERS, "framed", "none") or len(c.text) < _BARE_ITEM)
     if len(clauses) < _LONG_PROMPT or requests > len(clauses) * _MOSTLY_REQUESTS:
         return clauses
-    return [c for c in clauses if c.form == "framed" or (c.form in _ORDERS and _asking(c) > _CERTAIN)]
+    return [c for c in clauses if c.form == "framed" or c.is_order or (c.form in _ORDERS and _asking(c) > _CERTAIN)]
+
+
+def among_requests(clauses: Sequence[Clause]) -> list[bool]:
+    """Which clauses stand in a row of requests, where a doubtful one is likely a request too.
+
+    The row is a list, a sentence of constraints ("a week in Oslo, under $900, by train only") or a terse prompt.
+    """
+    balance: dict[int, float] = defaultdict(float)
+    for clause in clauses:
+        balance[clause.series] += _asking(clause) - 1 / 2
+    limits = Counter(_row(clause) for clause in clauses if clause.act == "limit" and not is_clause(clause.text))
+    asked = {clause.sentence for clause in clauses if clause.act in SORTS}
+    sizes = Counter(clause.sentence for clause in clauses)
+    found = []
+    for at, clause in enumerate(clauses):
+        if limits[_row(clause)] > 1:
+            found.append(True)
+        elif clause.series:
+            found.append(balance[clause.series] > 0 and (not at or clauses[at - 1].item != clause.item))
+        else:
+            follows_request = at > 0 and clauses[at - 1].sentence in asked and sizes[clause.sentence] == 1
+            found.append(follows_request and len(asked) > 1 and balance[0] > 0 and bool(_TERSE.fullmatch(clause.text)))
+    return found
+
+
+def _row(clause: Clause) -> tuple[int, int]:
+    return clause.series, 0 if clause.series else clause.sentence
 
 
 @lru_cache(maxsize=64)

@@ -18,7 +18,8 @@ _SHORTEST_TYPO = 5
 class Entry:
     """`message` numbers the prompt that last asked for it, and `changed` the one that last retired or relaxed it.
 
-    `rest` is the entry that holds what was left of it when a part was revised.
+    `rest` is the entry that holds what was left of it when a part was revised. It is `finished` once the agent has
+    worked on it and stopped with no question. It `opens_task` if it is the first of several things in one prompt.
     """
 
     requirement: Requirement
@@ -30,6 +31,8 @@ class Entry:
     series: int = 0
     changed: int = -1
     rest: "Entry | None" = None
+    finished: bool = False
+    opens_task: bool = False
 
     @property
     def active(self) -> bool:

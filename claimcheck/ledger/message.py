@@ -6,25 +6,28 @@ from typing import get_args
 
 from claimcheck.ledger.entries import Entries, Entry, wording
 from claimcheck.ledger.records import Conflict, Requirement, Sort
-from claimcheck.ledger.references import Reply, by_number
-from claimcheck.ledger.topics import Gist
-from claimcheck.ledger.vocabulary import CORRECTS, PRONOUN, REFRAINING_VERBS
+from claimcheck.ledger.references import Reply, by_number, by_place
+from claimcheck.ledger.topics import Gist, gist, rivals
+from claimcheck.ledger.vocabulary import CORRECTS, INSPECTING_VERBS, INSTEAD, NAMES_ENTRY, PRONOUN, REFRAINING_VERBS
+from claimcheck.nlp.requests.clauses import is_clause
 from claimcheck.nlp.requests.read import Clause
 
 SORTS: tuple[Sort, ...] = get_args(Sort)
 _MOST_CANDIDATES = 8
+_PLAIN = 0.6
 # The odds that a clause needs, by its form: to lose an order costs more than to keep a remark.
 _NEEDED = {
     "description": 12,
     "command": 0.1,
     "only command": 0.2,
     "negated": 0.2,
+    "wish": 0.4,
     "modal": 0.5,
     "modal not": 0.5,
-    "statement": 3,
-    "statement?": 3,
+    "statement": 4,
+    "statement?": 8,
     "question": 12,
-    "fragment": 1.5,
+    "fragment": 2.5,
 }
 
 
@@ -35,12 +38,33 @@ class Remark:
     clause: Clause
     gist: Gist
     preface: str = ""
-    among_requests: bool = False  # it is an item in a list of requests
+    among_requests: bool = False  # it is an item in a list of requests, or one of a run of them in a sentence
 
     @property
     def antecedent(self) -> str:
         """What "it" stands for in "the map is overkill, drop it": the clause before, if this one names nothing."""
         return self.preface if not self.gist.topic and PRONOUN.search(self.gist.text) else ""
+
+    def reaches(self, entry: Entry) -> bool:
+        """Talk about finished work mostly asks for more work, so only a plain revision that names it retires it."""
+        if not entry.finished:
+            return True
+        about, odds = self.gist, self.clause.odds
+        plain = odds["withdraw"] + odds["replace"] > _PLAIN or INSTEAD.search(about.text)
+        shared = len(about.topic & entry.gist.topic)
+        named = 2 * shared > min(len(about.topic), len(entry.gist.topic)) or bool(rivals(about, entry.gist))
+        named = named or (shared > 0 and bool(entry.gist.paths or "`" in entry.gist.text))
+        numbered = entry.item and not about.topic and (self.clause.act == "withdraw" or NAMES_ENTRY.search(about.text))
+        return (
+            bool(plain and (numbered or (named and not entry.gist.wordy))) and entry.gist.verb not in INSPECTING_VERBS
+        )
+
+    @property
+    def is_listed_file(self) -> bool:
+        """A bare path under a lead-in that asks for something, such as "add it to:"."""
+        if not (self.clause.item and self.gist.paths) or " " in self.gist.text:
+            return False
+        return bool(gist(self.clause.lead.rpartition(". ")[2]).verb)
 
     @property
     def sort(self) -> Sort:
@@ -53,10 +77,14 @@ class Remark:
     @property
     def asks(self) -> bool:
         """Whether it is likelier a requirement than talk, if it turns out to revise nothing."""
+        if self.clause.is_order:
+            return True
         odds = self.clause.odds
         asking = sum(odds[sort] for sort in SORTS) + odds["replace"] / 2
         talking = odds["other"] + odds["fact"] + odds["proceed"]
-        if self.among_requests and self.clause.form in ("command", "fragment") and self.gist.topic:
+        if self.among_requests and self.clause.form in ("command", "fragment", "modal", "none") and self.gist.topic:
+            return True
+        if self.among_requests and not is_clause(self.gist.text) and self.gist.topic and not self.gist.wordy:
             return True
         if self.clause.form == "statement" and self.sort in ("deliverable", "check") and not self.among_requests:
             return asking > talking * _NEEDED["description"]
@@ -83,7 +111,10 @@ class Message:
     conflicts: list[Conflict] = field(default_factory=list)
 
     def numbered(self, text: str) -> list[Entry] | None:
-        return by_number(text, self.entries, self.listed, self.reply)
+        found = by_number(text, self.entries, self.listed, self.reply)
+        if found or self.listed or self.reply.items or not self.previous:
+            return found
+        return by_place(text, [entry for entry in self.previous.added if not entry.finished]) or found
 
     def replaceable(self, keys: Sequence[str], remark: Remark) -> list[Entry]:
         """The active entries under `keys` that `remark` may replace. Within one prompt, only a change of mind does."""
@@ -92,7 +123,7 @@ class Message:
         return [
             entry
             for entry in self.entries.find(keys)
-            if entry.active and not entry.from_file
+            if entry.active and not entry.from_file and remark.reaches(entry)
             if entry.message < self.number or (rethinks and entry.sentence < remark.clause.sentence)
         ]
 
@@ -108,13 +139,15 @@ class Message:
             entry = self._enter(clause.text, sort or remark.sort, source, clause.lead)
         entry.message, entry.sentence = self.number, clause.sentence
         entry.item, entry.series = clause.item or entry.item, clause.series
-        self.added.append(entry)
+        if entry not in self.added[-_MOST_CANDIDATES:]:
+            self.added.append(entry)
         return entry
 
     def ask_again(self, entry: Entry) -> None:
         """Work asked for again needs new evidence, and a rule said again loses its exceptions."""
         step = self.step if entry.is_work or entry.requirement.exceptions else entry.requirement.step
         entry.requirement = replace(entry.requirement, turn=self.turn, step=step, exceptions=())
+        entry.finished = False
 
     def withdraw(self, entry: Entry, words: str, *, rest: str = "") -> None:
         """A file's rule is not the conversation's to remove: `words` become an exception to it."""

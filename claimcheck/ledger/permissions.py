@@ -12,6 +12,9 @@ from claimcheck.ledger.topics import Gist, stem, topic_of
 _POSSIBLE = 0.15
 _EVERYTHING = frozenset(map(stem, v.EVERYTHING | {"write"}))
 _ANY_WORK = _EVERYTHING | frozenset(map(stem, v.READING_VERBS | {"fix"}))
+_READING = frozenset(map(stem, v.READING_WORK))
+_THAT_FILE = re.compile(r"\b(?:that|those) (?:file|folder|director)")
+_EDITS = re.compile(r"\b(?:edit|chang|touch|modif|updat|patch|alter|regenerat|rewrit|add|fix|fine|limits)")
 _QUALIFIER = re.compile(r"\b(?:for|in|on|inside|under|when|during|to) (?!now\b|all\b|you\b)(.*)")
 _CONDITION = re.compile(r" (?:yet|until|unless|without|before|because|since|for now|yourself)\b.*")
 _NO_WORK = re.compile(r"\b(?:anything|nothing|edits?|changes?|code|coding|files?|implement\w*|read.only|modif\w+)\b")
@@ -79,13 +82,22 @@ def relax(rule: Entry, remark: Remark, message: Message) -> None:
         bool(about.paths - rule.gist.paths)
         or bool(v.IN_PART.search(about.text.replace("as long as you", "")))
         or bool(narrowed and topic_of(narrowed[1]) - ruled and topic & ruled - topic_of(narrowed[1]))
-        or (bool(topic - ruled) and bool(ruled - topic) and len(topic - ruled) + len(ruled - topic) > 3)
+        or (bool(topic - ruled) and bool(ruled - topic) and len(topic ^ ruled) > 2 and not v.RELENTS.search(about.text))
     )
-    named_whole = v.NAMES_RULE.search(about.text) and not v.IN_PART.search(about.text)
+    ends_it = v.NAMES_RULE.search(f"{remark.preface} {about.text}") or re.search(r"\bstop \w+ing\b", about.text)
+    ends_it = ends_it or (v.DISMISSES.search(about.text) if not rule.is_ban else None)
+    named_whole = ends_it and not (v.IN_PART.search(f"{remark.preface} {about.text}") or about.paths - rule.gist.paths)
+    if rule.gist.paths and about.topic - ruled and not (named_whole or _names_files(about, topic, rule)):
+        return  # these words name none of the rule's files, and as an exception they would free them all
     if not named_whole and (leaves_a_part or in_part):
         message.excuse(rule, remark.clause.text)
     else:
         message.withdraw(rule, remark.clause.text)
+
+
+def _names_files(about: Gist, topic: frozenset[str], rule: Entry) -> bool:
+    """By a path, as "that file", or as in "you can change the schema" after a ban on db/schema.rb."""
+    return bool(about.paths or _THAT_FILE.search(about.text) or (_EDITS.search(about.text) and _covers(topic, rule)))
 
 
 def make_way(request: Entry, message: Message) -> None:
@@ -95,13 +107,22 @@ def make_way(request: Entry, message: Message) -> None:
         if rule.message == message.number or rule.requirement.sort == "standing":
             continue
         if is_blanket(rule):
-            if request.requirement.sort == "deliverable" and about.verb not in v.READING_VERBS:
+            if request.requirement.sort == "deliverable" and _asks_for_change(about):
                 lapse(rule, request.requirement.text, message)
         elif asks_for(about, rule):
             if v.FOR_NOW.search(rule.gist.text) and len(conjuncts(rule.gist.body)) == 1:
                 message.withdraw(rule, request.requirement.text)
             else:
                 rule.excuse(request.requirement.text, message.number)
+
+
+def _asks_for_change(request: Gist) -> bool:
+    """In "finish the review" or "do another audit", the object says what the work is."""
+    if not request.verb:
+        return bool(re.search(r"\b(?:should|must|needs?|want)\b", request.text))
+    if request.verb in v.LIGHT_VERBS:
+        return _READING.isdisjoint(map(stem, re.findall(r"[a-z]+", request.body)[:5]))
+    return request.verb not in v.READING_VERBS
 
 
 def lapse(rule: Entry, words: str, message: Message) -> None:
@@ -130,8 +151,12 @@ def asks_for(request: Gist, rule: Entry) -> bool:
         return bool(request.paths) and not inside and request.verb not in v.READING_VERBS
     if not rule.is_ban or (request.verb in v.READING_VERBS and request.verb != rule.gist.verb):
         return False
+    if rule.gist.wordy and not rule.gist.paths:
+        return False
     if rule.gist.paths:
-        return any(f"/{name}/" in f"/{path}/" for path in request.paths for name in rule.gist.paths)
+        return bool(request.verb) and any(
+            f"/{name}/" in f"/{path}/" for path in request.paths for name in rule.gist.paths
+        )
     return _covers(_words(request), rule)
 
 

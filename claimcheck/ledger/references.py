@@ -16,13 +16,18 @@ _NAMED = re.compile(rf"(?:\b{_NOUN} #?|#|\()({_RUN})")
 _BARE = re.compile(
     rf"(?:^|\b(?:drop|skip|forget|scrap|scratch|cancel|remove|cut|strike|ignore|ditch|kill|change|replace|swap|update"
     rf"|put|bring|add|restore|reinstate|mind|need|about|with|for|on|do|lose|delete|out|nvm) )((?=\d){_RUN})"
-    r"(?=\W*$|[,:]| (?:to|with|back|is|are|should|can|after|for|from|any|though|too|instead|please|then|again)\b)"
+    r"(?=\W*$|[,:]| (?:to|with|back|is|are|should|can|after|for|from|any|anymore|though|too|instead|please|then"
+    r"|again)\b)"
 )
-_ORDINAL = rf"(?:{'|'.join(v.ORDINALS)}|last|final|\d(?:st|nd|rd|th))"
+_ORDINAL = rf"(?:{'|'.join(v.ORDINALS)}|last|final|(?:top|bottom|middle)(?= (?:one|{_NOUN})\b)|\d(?:st|nd|rd|th))"
 _PLACED = re.compile(
     rf"\b({_ORDINAL}(?:(?:, | and )(?:the )?{_ORDINAL}){{0,6}})(?: (two|three|four))?"
-    rf"(?: {_NOUN}\b| ones?\b| thing (?:on|in)\b|(?<=two)|(?<=three)|(?<=four)|(?=\W*$))"
+    rf"(?: {_NOUN}\b| ones?\b| thing\b|(?<=two)|(?<=three)|(?<=four)|(?=\W*$))"
 )
+_LETTERED = re.compile(
+    rf"(?:\b{_NOUN} \(?|^(?=. is )|\((?=.\))|^(?:drop|skip|forget) (?=.\W*$))([b-h]|a(?=\)|\W*$| is))\b"
+)
+_COUNTS_OFF = re.compile(rf"\b(?:the|that|my) {_ORDINAL} (?:one|two|three|thing|{_NOUN})\b|\b{_NOUN} {_NUMBER}")
 _ID = re.compile(r"\b[rf]\d{1,6}\b")
 _REPLY_ITEM = re.compile(r"^[ #*]{0,6}(\d\d?)[.)] (.{1,200})", re.MULTILINE)
 _ACTIONS = frozenset(map(stem, v.ACTIONS))
@@ -61,6 +66,15 @@ def by_number(text: str, entries: Entries, listed: Sequence[Entry], reply: Reply
     return named
 
 
+def by_place(text: str, asked: Sequence[Entry]) -> list[Entry]:
+    """What "the last two" or "step two" names among things that were asked for in prose."""
+    if len(asked) < 3 or not _COUNTS_OFF.search(text):
+        return []
+    counted = [entry for entry in asked if entry.gist.text.startswith(tuple(v.ORDINALS))] or asked
+    numbers = _numbers(text, len(counted))
+    return [entry for number, entry in enumerate(counted, 1) if number in numbers]
+
+
 def without_numbers(text: str) -> str:
     """`text` at the same length, less its references to items."""
     for pattern in (_ID, _NAMED, _PLACED):
@@ -74,10 +88,12 @@ def _numbers(text: str, count: int) -> set[int]:
         found.update(int(word) if word.isdigit() else v.NUMBERS.index(word) + 1 for word in re.findall(_NUMBER, run))
         for low, high in re.findall(r"(\d+)(?:-| through )(\d+)", run):
             found.update(range(int(low), int(high)))
+    found.update(ord(letter) - ord("a") + 1 for letter in _LETTERED.findall(text))
     for run, how_many in _PLACED.findall(text) if count else ():
-        for word in re.findall(_ORDINAL, run):
+        for word in re.findall(rf"{_ORDINAL}|top|bottom|middle", run):
             length = v.NUMBERS.index(how_many) + 1 if how_many else 1
             place = int(word[0]) if word[0].isdigit() else v.ORDINALS.index(word) + 1 if word in v.ORDINALS else 0
+            place = {"top": 1, "middle": (count + 1) // 2}.get(word, place)
             first = place or count - length + 1
             found.update(range(first, first + length))
     return found

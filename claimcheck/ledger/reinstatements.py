@@ -11,7 +11,10 @@ from claimcheck.ledger.topics import topic_of
 
 def reinstate(remark: Remark, message: Message) -> bool:
     """For example, "put item 2 back", "we need the chart after all", "go back to the first budget"."""
-    text, sure = remark.gist.text, remark.clause.act == "reinstate"
+    text, sure = (
+        remark.gist.text,
+        remark.clause.act == "reinstate" or remark.gist.body.startswith(("reviv", "reinstat")),
+    )
     if not (
         sure or (v.RETURNS.search(text) and not v.DISMISSES.search(text) and not v.REMOVES.match(remark.gist.body))
     ):
@@ -21,7 +24,13 @@ def reinstate(remark: Remark, message: Message) -> bool:
     if not sure and (remark.clause.act in ("permit", "withdraw") or (text.endswith("?") and not remark.asks)):
         return False
     topic = message.entries.respell(topic_of(v.EARLIER.sub("", without_numbers(text))))
-    if sure and not topic and re.search(r"\b(?:take|undo|revert) (?:that|it)\b", text) and not message.revised:
+    if re.search(r"\b(?:how|as|the way) it was\b", text) and not topic and not message.revised:
+        return bool(message.previous and message.previous.revised) and message.undo()
+    if (
+        sure
+        and re.search(r"\b(?:take (?:that|it) back|(?:undo|revert) (?:that|it))(?:[,.!]|$)", text)
+        and not message.revised
+    ):
         return message.undo()
     hinted = message.entries.respell(topic_of(remark.antecedent))
     if any(map(_is_suspended, message.entries.find(hinted))):

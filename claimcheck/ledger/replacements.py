@@ -33,18 +33,18 @@ def supersede(remark: Remark, message: Message) -> bool:
         return False
     if not numbered and (cued or v.SHIFTS.search(remark.preface)) and not message.revised:
         numbered = message.numbered(remark.preface)
-    if olds := [entry for entry in map(message.latest, numbered or ()) if entry.active]:
-        _swap(olds, remark, message)
+    if olds := [entry for entry in map(message.latest, numbered or ()) if entry.active and remark.reaches(entry)]:
+        swap(olds, remark, message)
         return True
     found = (
         _named_as_old(about, remark, message)
         or _reversed(about, remark, message)
         or with_rival_value(about, remark, message, cued=cued, corrects=corrects)
         or _narrowed(about, remark, message)
-        or (_restated(about, remark, message) if corrects else _objected_to(about, remark, message))
+        or (_restated(about, remark, message) if corrects else [])
     )
     if len(found) == 1:
-        _swap(found, remark, message)
+        swap(found, remark, message)
     elif found:
         message.doubt(remark, found)
     return len(found) == 1
@@ -72,10 +72,11 @@ def _could_replace(remark: Remark, *, cued: bool) -> bool:
     if v.COMPLAINS.search(about.text) and not about.verb and len(about.values) < 2:
         return False
     states = cued and bool(about.values) and not about.text.endswith("?") and remark.clause.odds["other"] < _TALK
+    states = states or (len(about.values) > 1 and ", not " in about.text)
     return remark.asks or remark.clause.act == "replace" or states or bool(v.SHIFTS.match(about.body))
 
 
-def _swap(olds: list[Entry], remark: Remark, message: Message) -> None:
+def swap(olds: list[Entry], remark: Remark, message: Message) -> None:
     old = olds[0]
     narrows = bool(v.NARROWS.search(remark.gist.text)) and not rivals(remark.gist, old.gist)
     rest = _rest(old, remark.gist) if len(olds) == 1 else ""
@@ -155,7 +156,7 @@ def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     work = [
         e
         for e in message.replaceable([*topic, "sort deliverable", "sort check"], remark)
-        if e.is_work and not e.gist.wordy
+        if (e.is_work or e.gist.verb == about.verb != "") and not (e.gist.wordy or e.is_ban)
     ]
     wide = [entry for entry in work if v.UNIVERSAL.search(entry.gist.text)]
     if found := [
@@ -165,7 +166,7 @@ def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     ]:
         return found
     recent = [entry for entry in wide if message.previous and entry in message.previous.added]
-    unnamed = remark.clause.act == "replace" or (remark.sort == "limit" and about.verb in ("", "do"))
+    unnamed = remark.clause.act == "replace" or (remark.sort == "limit" and about.verb in ("", "do", "limit"))
     return recent if unnamed or any(entry.gist.verb == about.verb != "" for entry in recent) else []
 
 
@@ -195,12 +196,6 @@ def _restated(about: Gist, remark: Remark, message: Message) -> list[Entry]:
         recent = [e for e in message.added or (message.previous.added if message.previous else []) if e in pool]
         return [e for e in recent if not e.gist.wordy] if len(recent) == 1 or bans else []
     return []
-
-
-def _objected_to(about: Gist, remark: Remark, message: Message) -> list[Entry]:
-    """The old choice is named, and its place filled anew: "We moved off Slack. Notify them on Teams"."""
-    named = topic_of(remark.preface) - about.topic
-    return [e for e in message.replaceable([*named], remark) if e.is_work and _same_frame(about, e.gist)]
 
 
 def _same_frame(new: Gist, old: Gist) -> bool:

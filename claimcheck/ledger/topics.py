@@ -13,6 +13,7 @@ _TOKEN = re.compile(r"\w(?:[\w./'-]{0,120}\w)?/?")
 _PATH = re.compile(r"[a-z_]/|\w\w\.[a-z]{1,5}$")
 _SUFFIX = re.compile(r"(?:ations?|ings?|ions?|ies|ied|ed|es|(?<!s)s|e|y)$")
 _WORDY = 6
+_ROOT = 4
 _SYNONYM = {word: line.split()[0] for line in v.SYNONYMS.strip().splitlines() for word in line.split()}
 _SLOT = {word: slot for slot, members in v.SLOTS.items() for word in members.split()}
 _UNIT = {word: unit for unit, members in v.UNITS.items() for word in members.split()}
@@ -22,8 +23,16 @@ _DATE = re.compile(
     rf"\b(?:\d\d?(?:st|nd|rd|th)?(?: of)? (?:{_MONTH})|(?:{_MONTH}) \d\d?(?:st|nd|rd|th)?"
     r"|\d{4}-\d\d-\d\d|the \d\d?(?:st|nd|rd|th))\b"
 )
+_PHRASED = {
+    "period": re.compile(
+        r"\b(?:(?:once|twice|\w+ times) (?:an?|per)|every(?: other)?) (?:hour|day|night|week|month)\b"
+    ),
+    "clock": re.compile(r"\b(?:noon|midday|midnight)\b"),
+    "time": re.compile(r"\b(?:half an|a full|(?<=to )an|(?<=it )an) hour\b"),
+    "cloud": re.compile(r"\b[a-z]{2}-[a-z]{4,9}-\d\b"),
+}
 _AMOUNT = re.compile(
-    rf"(?<![\w./#-])(?P<sign>[$€£¥₹])?(?P<number>v?\d(?:[\d,.:x]{{0,20}}\d)?k?|(?:{'|'.join(_SPELLED)})\b)"
+    rf"(?<![\w./#-])(?P<sign>[$€£¥₹])?(?P<number>v?\d(?:[\d,.:x]{{0,20}}\d)?k?|(?:{'|'.join(_SPELLED)})\b(?:-(?:{'|'.join(v.NUMBERS)})\b)?)"
     r"(?:[ -]?(?P<unit>[%€]|[ap]\.m|[a-z']{1,20}))?"
 )
 
@@ -99,9 +108,18 @@ def stem(word: str) -> str:
     return short[:-1] if short[-1] == short[-2] else short
 
 
+def akin(one: str, other: str) -> bool:
+    """Whether two stems are forms of one word, as those of "expire" and "expiry", or "sign" and "signature", are."""
+    short, long = sorted((one, other), key=len)
+    return one == other or (len(short) >= _ROOT and short.isalpha() and long.startswith(short[: _ROOT + 2]))
+
+
 def _values(text: str) -> tuple[Value, ...]:
     found = [Value("date", match[0], *match.span()) for match in _DATE.finditer(text)]
     undated = _DATE.sub(lambda match: " " * len(match[0]), text)
+    for kind, pattern in _PHRASED.items():
+        found += (Value(kind, match[0], *match.span()) for match in pattern.finditer(undated))
+        undated = pattern.sub(lambda match: " " * len(match[0]), undated)
     found += filter(None, map(_amount, _AMOUNT.finditer(undated)))
     found += (
         Value(_SLOT[m[0]], m[0], *m.span()) for m in re.finditer(r"(?<![\w./])[a-z]\w*", undated) if m[0] in _SLOT
@@ -118,13 +136,15 @@ def _amount(match: re.Match[str]) -> Value | None:
         return Value("money", text, match.start(), match.end("number"))
     if unit == "p":
         return Value("pixels", text, *match.span())
+    if ":" in number and unit not in _UNIT:
+        return Value("clock", text, *match.span("number"))
     if unit in _UNIT:
         return Value(_UNIT[unit], f"{text} {unit[0]}", *match.span())
     if "." in number and not unit.endswith("s"):
         return Value("version", text, *match.span("number"))
     if _is_content(unit) or unit in ("bullets", "items", "points", "steps"):
         return Value(f"{stem(unit)} count", text, *match.span())
-    return Value("clock" if ":" in number else "", text, *match.span("number"))
+    return Value("", text, *match.span("number"))
 
 
 def rivals(new: Gist, old: Gist) -> list[Value]:

@@ -19,7 +19,8 @@ GRAMMAR = FILLERS | wordset("""
     without after before until since because though tho although yet ever always what which who how why where let
     let's lets need needs needed want wants wanted like going gonna get got per via through across between whole
     entire one ones longer no anything everything something nothing thing things stuff bit part use using make made
-    keep kept sure ahead go mind even enough way whatever exactly new
+    keep kept sure ahead go mind even enough way whatever exactly new yours myself
+    ourselves
 """)
 # Words about the conversation and its rules, which say nothing of the subject.
 META = wordset("""
@@ -29,7 +30,7 @@ META = wordset("""
     request requested instruction instructions rule rules constraint restriction ban item items point points bullet
     bullets step steps idea task ask asked asking said say told mentioned earlier previous previously original
     originally initial last message scope list fine okay allowed allow permitted permission free feel welcome lift
-    lifted lifting waived acceptable fair game back put bring restore reinstate revert return stands applies apply
+    lifted lifting waived acceptable fair back put bring restore reinstate revert return stands applies apply
     change changed changing switch swap replace meant mean correction insted thought thoughts reflection raise lower
     bump increase decrease reduce set move moved push limit cap maximum max minimum ceiling target goal old live care
     matter avoid stay stays alone unchanged untouched intact touch edit modify add include give show write create
@@ -41,6 +42,7 @@ META = wordset("""
 ACTIONS = wordset("push delete remove skip move ask asking drop revert cancel replace ignore write")
 ADDING_VERBS = wordset("add fix include support test run review merge translate deploy create write remove update")
 MAKING_VERBS = wordset("plan write draft build create organise organize prepare find book design put")
+IDLE_VERBS = MAKING_VERBS | wordset("add fix include support run remove update get have")
 UPKEEP_VERBS = wordset("fix update refactor review test check improve speed clean tidy replace remove rename debug")
 KEEPING_VERBS = wordset("keep include retain enable show")
 REFRAINING_VERBS = wordset("keep leave avoid preserve retain maintain stay stop quit hold omit ignore be respect skip")
@@ -49,8 +51,11 @@ INSPECTING_VERBS = wordset("review read look check inspect investigate audit")
 READING_VERBS = wordset("""
     review read look check explain tell show list describe summarise summarize investigate research analyse analyze
     find think compare plan propose suggest give see figure diagnose audit inspect run verify confirm report provide
-    take focus prioritize prioritise dig return evaluate assess identify flag cite ignore order rank recommend
+    say state note mention answer take focus prioritize prioritise dig return evaluate assess identify flag cite
+    ignore order rank recommend
 """)
+LIGHT_VERBS = wordset("finish complete continue resume do redo repeat keep carry go start extend write have try")
+READING_WORK = wordset("review audit analysis investigation explanation summary assessment research look read plan")
 EVERYTHING = wordset("code file edit change implement implementation source repo codebase coding modification start")
 
 # The first word of each line stands for the rest.
@@ -65,6 +70,9 @@ SYNONYMS = """
     hotel hotels accommodation lodging
     flight flights fly flying plane planes
     car cars drive driving
+    excel xlsx spreadsheet
+    sound audio
+    retain retention
     chart charts graph graphs plot plots
     colour colours color colors
     repo repository
@@ -99,10 +107,11 @@ SLOTS = {
     "tongue": "english spanish french german italian portuguese dutch polish czech japanese chinese korean arabic",
     "spelling": "british american canadian australian uk",
     "citation": "apa mla chicago harvard ieee vancouver",
-    "tone": "formal informal casual playful friendly serious sober humorous professional warm neutral",
+    "tone": """formal informal sarcastic gentle upbeat casual playful friendly serious sober humorous professional
+        warm neutral""",
     "colour": "red blue green yellow orange purple pink black white grey gray teal navy",
     "compression": "gzip zstd bzip2 xz brotli zip",
-    "chat": "slack discord telegram whatsapp",
+    "chat": "slack discord telegram whatsapp zoom webex skype",
     "order": "ascending descending alphabetical alphabetically chronological chronologically",
     "indent": "tabs spaces",
     "period": "hourly daily nightly weekly monthly quarterly yearly",
@@ -113,7 +122,7 @@ SLOTS = {
 }
 UNITS = {
     "time": "ms s sec secs second seconds millisecond milliseconds min mins minute minutes h hr hrs hour hours",
-    "days": "day days week weeks night nights month months",
+    "days": "day days week weeks night nights month months year years",
     "size": "b kb mb gb tb kib mib gib byte bytes megs",
     "money": "$ € £ ¥ ₹ dollar dollars euro euros pound pounds yen usd eur gbp bucks quid",
     "share": "% percent",
@@ -124,7 +133,17 @@ UNITS = {
     "characters": "char chars characters cols columns",
 }
 NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-TENS = {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+TENS = {
+    "fifteen": 15,
+    "twenty": 20,
+    "thirty": 30,
+    "forty": 40,
+    "seventy": 70,
+    "eighty": 80,
+    "fifty": 50,
+    "sixty": 60,
+    "ninety": 90,
+}
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 
 DISMISSES = _cue(
@@ -135,10 +154,15 @@ DISMISSES = _cue(
     r"|withdraw\w*|descop\w+|take (?:that|it) back|changed? (?:my|our) minds? (?:about|on)|decided against"
     r"|can go(?=\W*$)"
     r"|(?:doesn'?t|does not|don'?t) matter|(?:been|got|is|are|was) (?:cut|dropped|scrapped|removed|gone|unnecessary)"
+    r"|forgo|take back|(?:are|is) (?:both|all) out|(?:we're|we are) not doing|no longer an? \w+|waiv\w+|rescind\w*"
+    r"|retract\w*|repeal\w*|veto\w*|moot|void(?=\W*$)|no-go|needn'?t|(?:isn'?t|not) happening"
+    r"|cross(?:ed)? (?:\w+ ){0,3}(?:off|out)|off your \w+|can come (?:out|off)|not? (?:longer )?(?:a requirement"
+    r"|wanted)"
     r"|no (?:\w+ ){1,3}any ?more|(?:doesn'?t|does not|no longer) (?:need|ha(?:ve|s)) to"
 )
 REMOVES = re.compile(
-    r"(?:do )?(?:drop|skip|cut|remove|delete|cancel|lose|kill|strike|ignore|omit|axe|bin|get rid of|cross (?:off|out)"
+    r"(?:do )?(?:drop|skip|cut|remove|delete|cancel|lose|kill|strike|ignore|omit|axe|bin|toss|chuck|junk|abandon"
+    r"|discard|get rid of|cross (?:off|out)"
     r"|(?:leave|take)(?: \S+){0,5} (?:out|off))\b"
 )
 CORRECTS = _cue(
@@ -153,9 +177,10 @@ CORRECTS = _cue(
 )
 SHIFTS = re.compile(
     r"(?:raise|lower|bump|increase|decrease|reduce|change|switch|move|swap|extend|relax|tighten|shorten|cut|push|up"
-    r"|replace|update|amend|stretch|drop|bring|narrow|go with|reschedule)\b"
+    r"|replace|update|amend|stretch|drop|bring|narrow|widen|shrink|lengthen|flip|trade|dial|rewrite|go with"
+    r"|reschedule)\b"
 )
-INSTEAD = _cue(r"instead|insted|rather|i meant|correction")
+INSTEAD = _cue(r"instead|insted|rather|i meant|correction|in (?:lieu|place) of|in (?:its|their) place")
 ANNOUNCES_CHANGE = _cue(r"rule|replace|change of \w+|has changed|correction")
 NAMES_OLD = re.compile(
     r"(?:instead of|insted of|rather than|in place of|better than|, not"
@@ -163,17 +188,21 @@ NAMES_OLD = re.compile(
     r"|\b(?:replace|swap|switch|change)(?: out| from)? (?P<before>.{1,80}?) (?:with|for|to)\b"
     r"|^not (?P<first>[^,]{1,40}),"
 )
-NARROWS = _cue(r"only|just|narrow|restrict|(?:limit|scope|scale|dial) (?:it|that|this)")
-UNIVERSAL = _cue(r"every\w*|all|entire|whole|each|any|across|throughout")
+NARROWS = _cue(
+    r"only|just(?! \w+ed\b| (?:sent|got|ran|saw)\b)|narrow|restrict|(?:limit|scope|scale|dial) (?:it|that|this)"
+)
+UNIVERSAL = _cue(r"every\w*|all|entire|whole|each|across|throughout")
 ALLOWS = _cue(
     r"(?:you|u)(?: can| may|'re (?:now )?(?:free|allowed|welcome)| are (?:now )?(?:free|allowed|welcome))(?!'t| not"
     r"| only)"
     r"|feel free|(?:is|are|'s|r) (?:now |totally )?(?:fine|ok|okay|allowed|permitted|acceptable|fair game)"
-    r"|can (?:now )?(?:change|be changed|be edited)|freely|whatever you|lift(?:ed|ing)|(?:ok|okay|fine) to|permission"
+    r"|can (?:now )?(?:change|be changed|be edited)|freely|whatever you|lift(?:ed|ing)|if you (?:have|need"
+    r"|want) to(?=\W*$)|(?:ok|okay|fine) to|permission"
 )
 IN_PART = _cue(r"only|just|except\w*|this once|that one|this time|as long as|but|one|if (?!you|u|it helps|need\w*)\w+")
 RETURNS = _cue(
-    r"back(?! to (?:the )?\d)|again|after all|reinstat\w+|restore|revert|original(?:ly)?|undo|re-?add|revoked?"
+    r"(?<!got )(?<!^)back(?! to (?:the )?\d)|again|after all|reinstat\w+|(?:how|as|the way) it was|stays(?=\W*$)"
+    r"|reviv\w+|resurrect|restore|revert|original(?:ly)?|undo|re-?add|revoked?"
     r"|(?:do|still) (?:need|want)|was (?:right|better|fine)"
 )
 ORIGINAL = _cue(r"original(?:ly)?|first|initial(?:ly)?|beginning")
@@ -193,6 +222,28 @@ POINTS_BACK = _cue(r"that|it|this|last (?:one|thing|bit|part)|never ?mind|nvm|di
 VAGUE = _cue(r"other|one of|which|some of")
 FOR_NOW = _cue(r"yet|for now|for the moment|right now|just now|at this (?:point|stage)|until|before i|hold off|first")
 LASTING = _cue(r"never|ever|always|from now on|session|else|other|unrelated|outside|existing")
+SMALL_TALK = re.compile(
+    r"(?:many )?(?:thanks?|cheers)(?: you| u)?(?: (?:so|very) much| a lot| again)?(?:\W*$| for )"
+    r"|(?:let'?s|let me) (?:say|guess|assume|suppose|think)\b(?! \W?\d)|note that|if (?:i"
+    r"|we) .{0,200}\bwould\b.{0,200}\?$"
+    r"|(?:\S+ ){1,4}(?:failed|crashed)\b(?: (?:for|with|on|to|at)\b|\W*$)"
+)
+ANAPHOR = _cue(r"it|that|them|those|this|both")
+POINTS_TO_CHOICE = _cue(r"(?:with|for|to|do|use|read) (?:that|those)(?: \w+)?(?: instead)?(?=[,.!]|$)")
+STATES_CHOICE = _cue(
+    r"it (?:has to|must|should|needs to)|(?:switch|mov|chang)\w+ (?:over )?to|they (?:want|need|require)"
+)
+EXCHANGES = re.compile(
+    r"(?:swap|trade|switch|flip|exchange|substitute|retarget)\b|.*\b(?:prefer|supersedes?|replaces)\b"
+)
+UNWANTED = _cue(r"(?:i|we) (?:don'?t|do not) (?:want|mind)|neither|pass on|a miss|do without|stop \w+ing|bad idea")
+UPHOLDS = _cue(
+    r"(?:don'?t|do not|never) (?:forget|skip|drop|remove|lose|ignore|cut)|still|stands?|stays?|remember|remind\w*"
+    r"|as well|too(?=\W*$)|also|as before|in addition|keep (?:that|it|those)(?=\W*$)"
+)
+RELENTS = _cue(
+    r"after all|now|no longer|any ?more|lift\w*|withdraw\w*|objection|chang\w+ my mind|relent\w*|go ahead|again"
+)
 NEW_TOPIC = _cue(
     r"(?:different|new|another|separate|next|other) (?:thing|topic|task|question|issue|subject|matter)"
     r"|unrelated|separately|something else|moving on|switching gears|forget that for now"

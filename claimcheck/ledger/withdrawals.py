@@ -30,12 +30,12 @@ def withdraw(remark: Remark, message: Message) -> bool:
     )
     explicit = (learned and not removes) or (bool(v.DISMISSES.search(about.text)) and not _is_talk(remark))
     if stopped := re.match(r"(?:stop|quit) \w+ing (.+)", about.body):
-        return _stop_habit(topic_of(stopped[1]), remark, message)
+        return _stop_habit(topic_of(conjuncts(_REASON.sub("", stopped[1]))[0]), remark, message)
     refuses = bool(re.match(r"(?:don'?t|do not) do\b", about.body))
     if not (explicit or removes or refuses or (odds["withdraw"] > _POSSIBLE and not remark.asks)):
         return False
     if (numbered := message.numbered(about.text)) is not None and (numbered or learned):
-        for entry in filter(lambda entry: entry.active, map(message.latest, numbered)):
+        for entry in filter(lambda entry: entry.active and remark.reaches(entry), map(message.latest, numbered)):
             message.withdraw(entry, remark.clause.text)
         return True
     subject = _REASON.sub("", without_numbers(about.body))
@@ -46,9 +46,14 @@ def withdraw(remark: Remark, message: Message) -> bool:
         return True
     if topic_of(subject) or not (explicit or removes or learned):
         return explicit and (odds["withdraw"] > max(odds[sort] for sort in SORTS) or about.verb == "scrap")
-    if _withdraw_antecedent(remark, message):
-        return True
+    if _names_something(remark.antecedent, message):
+        return explicit or learned  # the prompt is weighed as a whole
     return (explicit or learned) and _withdraw_unnamed(remark, message)
+
+
+def _names_something(words: str, message: Message) -> bool:
+    earlier = [e for e in message.entries.find(topic_of(words)) if e.active and e.message < message.number]
+    return bool(earlier or message.numbered(words))
 
 
 def _stop_habit(topic: frozenset[str], remark: Remark, message: Message) -> bool:
@@ -83,31 +88,26 @@ def keeps_only(remark: Remark, message: Message) -> bool:
     return bool(kept)
 
 
-def _withdraw_antecedent(remark: Remark, message: Message) -> bool:
-    for entry in (numbered := message.numbered(remark.antecedent) or []):
-        message.withdraw(message.latest(entry), remark.clause.text)
-    if numbered:
-        return True
-    topic = message.entries.respell(topic_of(remark.antecedent))
-    found = best(topic, [e for e in message.entries.find(topic) if e.active and e.message < message.number])
-    found = [entry for entry in found if topic & heart(entry) or len(entry.gist.topic) < 3]
-    if len(found) == 1 and not message.revised:
-        message.withdraw(found[0], remark.clause.text)
-    return len(found) == 1
-
-
 def _withdraw_named(words: str, remark: Remark, message: Message, *, explicit: bool) -> bool:
     words = _PREDICATE.sub("", words) if topic_of(_PREDICATE.sub("", words)) and not remark.gist.verb else words
     topic = message.entries.respell(topic_of(words) or named_by(words) - named_by(remark.gist.verb))
     keys = [*topic, *(f"verb {word}" for word in v.ACTIONS if stem(word) in topic)]
     pool = [e for e in message.entries.find(keys) if e.active and not _just_said(e, remark, message, explicit)]
-    pool = [e for e in pool if not e.gist.wordy or topic <= e.gist.topic]
+    pool = [e for e in pool if remark.reaches(e) and (not e.gist.wordy or topic <= e.gist.topic)]
+    pool = [
+        e
+        for e in pool
+        if not e.opens_task
+        or 2 * len(topic & e.gist.subject) > len(e.gist.subject)
+        or (topic & heart(e) and remark.clause.odds["withdraw"] > _LIKELY)
+    ]
     if explicit:
         pool = [e for e in pool if 2 * len(topic & named_by(e.gist.text)) >= min(len(topic), len(e.gist.topic))]
     else:
         pool = [e for e in pool if _is_asked_for(topic, e, remark)]
     found = _likeliest(best(topic, pool, lambda entry: named_by(entry.gist.text)), topic, remark)
-    if len(found) > 1 and not all(topic <= heart(entry) for entry in found):
+    plural = re.search(r"\b(?:both|all|those|these|\w+[^s\W]s)\b", words) or not re.search(r"\b(?:that|this)\b", words)
+    if len(found) > 1 and not (plural and all(topic <= heart(entry) for entry in found)):
         message.doubt(remark, found)
         return explicit
     for entry in found:
@@ -151,6 +151,8 @@ def _withdraw_unnamed(remark: Remark, message: Message) -> bool:
     own = [e for e in message.entries.find(f"sort {sort}" for sort in SORTS) if e.active]
     said = [entry for entry in message.added if entry.active]
     earlier = [entry for entry in message.previous.added if entry.active] if message.previous else []
+    if remark.preface and not said and any(entry.finished for entry in earlier) and not v.LAST_MESSAGE.search(text):
+        return True  # "that" is something in the finished work
     if message.revised or (said and len(topic_of(remark.preface)) > 2):
         return True  # it is about what this prompt has just revised, or has just told of
     if v.ALL_SO_FAR.search(text):
@@ -162,7 +164,7 @@ def _withdraw_unnamed(remark: Remark, message: Message) -> bool:
         sorts = ("limit",) if v.NAMES_LIMIT.search(text) else ("prohibition", "standing")
         targets = [e for e in own if e.requirement.sort in sorts]
         targets = targets if v.SEVERAL.search(text) else _only_one(targets, remark, message)
-    elif v.LAST_MESSAGE.search(text) and not said:
+    elif v.LAST_MESSAGE.search(text) and not said and (len(earlier) < 3 or not topic_of(remark.preface)):
         return message.undo()
     elif not v.POINTS_BACK.search(text) and not v.LAST_MESSAGE.search(text):
         return True

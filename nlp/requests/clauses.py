@@ -28,7 +28,14 @@ _ADJECTIVES = frozenset({"good", "great", "nice", "right", "next", "perfect", "c
 _FINITE = re.compile(r"\b(?:must|should|shouldn't|has to|have to|needs? to|is|are|was|can't|cannot|stays?|may)\b")
 _EMBEDDED = re.compile(r"\b(?:to|that|which|who|so|where|can|should|will) (\w+)")
 _WHEN_DONE = re.compile(r"(?:when|once) (?:you|u|that|it|done|finished)\b")
-_RULE_FRAGMENT = re.compile(r"\b(?:only|max|maximum|tops|at most|or less|kept free|included|required|allowed)\W*$")
+_RULE_FRAGMENT = re.compile(
+    r"\b(?:only|max|maximum|tops|at most|or less|free|included|required|allowed|preferred)\W*$"
+    r"|^(?:\S+ ){1,3}(?:\w{3,}ed|kept|left|shown|written) (?:as|on|in|by|with|at|against|before|first)\b"
+)
+_SERIES_END = re.compile(r"[^,;]{0,40}\b(?:and|or)\b")
+# "Add the travel and leave policies" names two things, where "add it and leave prices alone" asks for two.
+_ALSO_NOUNS = frozenset({"leave", "pay", "feed", "spend", "stay", "produce", "walk", "wait"})
+_STATE = re.compile(r"\b(?:alone|untouched|unchanged|intact|out|as|free|blank|empty|under|within|\d+)\b")
 _OBJECT_MARKS = tuple('`"@-')
 
 
@@ -42,7 +49,8 @@ def clauses(sentence: str) -> list[str]:
         mark, word = (joint["mark"] or "").strip(), (joint["word"] or "").strip()
         if not (mark or word) or (mark and " " not in joint[0] and mark != "—"):
             continue
-        if _divides(shape[start : joint.start()], mark, word, shape[joint.end() :]):
+        left, right = shape[start : joint.start()], shape[joint.end() :]
+        if _divides(left, mark, word, right) or (start and mark == "," and not word and _runs_on(left, right)):
             found.append(sentence[start : joint.start() + (mark == ":")])
             start = joint.end()
     return [*found, sentence[start:]]
@@ -68,6 +76,13 @@ def is_clause(text: str) -> bool:
     return bool(frame) or first in VERBS or first in NEGATIONS or first in SUBJECTS or bool(_FINITE.search(body))
 
 
+def _runs_on(left: str, right: str) -> bool:
+    """After one bare constraint, a comma starts the next: "..., under $900, two museums, a sea view"."""
+    piece = right[:120].partition(",")[0]
+    is_constraint = left.partition(" ")[0] in LIMIT_STARTS or _RULE_FRAGMENT.search(left)
+    return bool(is_constraint) and " " in piece and not is_clause(piece) and not _SERIES_END.match(piece)
+
+
 def _divides(left: str, mark: str, word: str, right: str) -> bool:
     _, frame, body = opening(left.strip())
     before = _WORD.findall(body)
@@ -78,7 +93,7 @@ def _divides(left: str, mark: str, word: str, right: str) -> bool:
     if before[0] in CONDITIONS and not _WHEN_DONE.match(body):
         return False
     if before[0] in OPENERS:  # an opening phrase belongs to the clause after its comma
-        _, frame, body = opening(body.partition(", ")[2])
+        _, frame, body = opening("".join(re.split("[,:] ", body, maxsplit=1)[1:]))
         if not (before := _WORD.findall(body)):
             return False
     _, right_frame, rest = opening(right[:120])
@@ -88,6 +103,8 @@ def _divides(left: str, mark: str, word: str, right: str) -> bool:
     if mark == ":":
         return len(before) > 1 and (bool(right_frame) or _commands(after) or after[0] in NEGATIONS)
     if len(before) == 1 and not (mark or before[0] in WORKFLOW_VERBS):
+        return False
+    if after[0] in _ALSO_NOUNS and not (mark or _governs(after) or _STATE.search(rest[:60])):
         return False
     if rest.startswith(("from now on", "going forward")):
         return True
@@ -108,15 +125,18 @@ def _commands(tokens: list[str]) -> bool:
         return False
     if len(tokens) == 1:
         return tokens[0] in WORKFLOW_VERBS
-    following = tokens[1]
-    named = following.startswith(_OBJECT_MARKS) or any(char in following for char in "./_")
     return (
         tokens[0] in PLAIN_VERBS
         or tokens[0] in ("run", "fix", "update", "target")
-        or following in OBJECT_STARTS
-        or named
-        or (tokens[0] in WORKFLOW_VERBS and following in FILLERS | CONDITIONS)
+        or _governs(tokens)
+        or (tokens[0] in WORKFLOW_VERBS and tokens[1] in FILLERS | CONDITIONS)
     )
+
+
+def _governs(tokens: list[str]) -> bool:
+    """Whether the second word plainly starts an object."""
+    following = "".join(tokens[1:2])
+    return following in OBJECT_STARTS or following.startswith(_OBJECT_MARKS) or any(c in following for c in "./_")
 
 
 def _takes_command(before: list[str], framed: bool, mark: str, word: str, rest: str) -> bool:

@@ -53,10 +53,10 @@ _NOT = frozenset({"not", "n't", "nt", "never"})
 _STAND_INS = (
     (CODE_SPAN, " xcode "),
     (re.compile(r'"[^"\n]{1,200}"|“[^”\n]{1,200}”'), " xquote "),
-    (re.compile(r"(?<!\S)(?=\S*(?:[\w.]/|\w\.[a-z]{1,4}\b|\w_\w|\w\(\)))\S*[\w/)]"), " xpath "),
+    (re.compile(r"(?<!\S)(?=\S*(?:[\w.]/|\w\.[a-z]{1,4}\b|\w_\w|[a-z]:[a-z]|\w\(\)))\S*[\w/)]"), " xpath "),
     (re.compile(r"\b(re|double|cherry|cross|fact|sanity|spot|de)-(?=[a-z])", re.IGNORECASE), ""),
     (re.compile(r"\b(?:i|we) (?:really )?(?:don'?t|do not) want (?:you )?to\b", re.IGNORECASE), "don't"),
-    (re.compile(r"[$€£¥]?\d(?:[\d,.]*\d)?"), " xnum "),
+    (re.compile(r"[$€£¥]?\d(?:[\d,.:]*\d)?"), " xnum "),
 )
 _OPENING = re.compile(rf"(?:(?:{'|'.join(sorted(FILLERS))})\b(?! of | than )[\s,.!:-]+)*")
 _FRAME = re.compile(rf"(?:{'|'.join(FRAMES)})\s+(?:(?:please|pls|also|just|maybe|now|then|probably)\s+)*")
@@ -132,7 +132,7 @@ def _form(tokens: list[str], *, framed: bool) -> str:
         return "framed"
     if first in QUESTION_WORDS or (first in AUXILIARIES | MODALS and first not in VERBS and first != "need"):
         return "question" if tokens[-1] == "?" or first in QUESTION_WORDS or second in _PRONOUNS else "modal"
-    if first in ("do", "have") and second in _PRONOUNS:
+    if first in ("do", "have") and (second in _PRONOUNS or (tokens[-1] == "?" and second not in OBJECT_STARTS)):
         return "question"
     if first in ("only", "always") and second in VERBS:
         return f"{first} command"
@@ -167,7 +167,7 @@ def _verb_or_noun(tokens: list[str]) -> str:
         and tokens[1][-1] == "s"
         and tokens[2] in ("the", "a", "an", "my", "all")
     )
-    past = len(tokens) > 1 and tokens[1].endswith("ed") and len(tokens) < 4
+    past = len(tokens) > 1 and tokens[1].endswith("ed") and len(tokens) < 4 and not tokens[-1].endswith("s")
     own = _before_relative(tokens[1:4])
     return "statement" if third_person or past or AUXILIARIES.intersection(own) else "command"
 

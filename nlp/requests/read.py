@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 from claimcheck.nlp.markdown import Block, blocks
 from claimcheck.nlp.model import Model
-from claimcheck.nlp.requests.clauses import LONGEST_SENTENCE, clauses, is_clause, without_connectors
-from claimcheck.nlp.requests.features import ACTS, PLAN, RULES, Act, features, form_of
+from claimcheck.nlp.requests.clauses import LONGEST_SENTENCE, clauses, is_clause, lower_in_place, without_connectors
+from claimcheck.nlp.requests.features import ACTS, PLAN, RULES, Act, features, form_of, opening
 from claimcheck.nlp.requests.pastes import own_words
 from claimcheck.nlp.sentences import sentences
 
 TASK = "requests"
+MOST_CLAUSES = 1000  # of one prompt, plan or file: reading runs inside a hook
+_MOST_CHARACTERS = 200_000
 Odds = Mapping[Act, float]
 
 _ADOPTS_PLAN = re.compile(
@@ -23,6 +25,8 @@ _ADOPTS_PLAN = re.compile(
 )
 _SLASH_COMMAND = re.compile(r"\A/[\w:-]{1,60}(?=\s|\Z)")
 _INLINE_NUMBER = re.compile(r"(?:(?<=\s)|^)\(?(\d{1,2})[.)] (?=\S)")
+_LETTERED_ITEM = re.compile(r"\(?([a-h])[.)] ")
+_BRACKETED_ITEM = re.compile(r"^\((\d{1,2})\) ")
 _WRITTEN_NUMBER = re.compile(r"\s*(\d{1,3})[.)]")
 _ANSWER = re.compile(r"(?:y(?:es|eah?|ep|up|a)|no|nope|nah|sure|correct)\b", re.IGNORECASE)
 _OPEN_NEGATION = re.compile(r"\b(?:never|not|don['’]?ts?|avoid):$", re.IGNORECASE)
@@ -30,6 +34,8 @@ _STEP_HEADING = re.compile(
     r"(?:(?:step |change |phase |part )?(?:\d{1,2}|[a-z])[.):]|file:|step \d+ [-–—]) (.{8,300})", re.IGNORECASE
 )
 _BACKGROUND = re.compile(r"\b(?:context|background|history|so far|happens|reproduce|i tried)\b", re.IGNORECASE)
+_RULE = re.compile(r"(?:don'?t|do not|never|always) (?!(?:know|think|mind|worry|care|bother|need|see|get|have)\b)\w")
+_NAMES_OBJECT = re.compile(r"^(?:re-?)?run \w|^\S+ (?:\S+ ){0,8}\S{0,120}(?:`|[a-z]/[\w.]|\w\w\.[a-z]{2,4}\b)")
 _LONGEST_LEAD = 160
 _KEY = 40  # a lead-in is known by its last characters
 
@@ -55,6 +61,14 @@ class Clause:
     answers: bool = False
 
     @property
+    def is_order(self) -> bool:
+        """An imperative with a file or command, or a "don't", "never" or "always": its grammar outranks the odds."""
+        body = opening(lower_in_place(self.text))[2]
+        if self.form in ("negated", "always command"):
+            return bool(_RULE.match(body))
+        return self.form == "command" and bool(_NAMES_OBJECT.search(body)) and not self.text.endswith("?")
+
+    @property
     def act(self) -> Act:
         return max(self.odds, key=self.odds.__getitem__)
 
@@ -77,18 +91,18 @@ def split_plan(prompt: str) -> tuple[str, str]:
 def read_prompt(text: str, model: Model) -> list[Clause]:
     """The clauses that the user wrote themselves."""
     own = textwrap.dedent(own_words(_SLASH_COMMAND.sub("", _tidy(text))))
-    return list(_read("\n".join(map(_unfold_list, own.split("\n"))), model, ""))
+    return _read("\n".join(map(_unfold_list, own.split("\n"))), model, "")
 
 
 def read_plan(text: str, model: Model) -> list[Clause]:
     """A plan, a sentence at a time."""
-    return list(_read(_tidy(text), model, PLAN))
+    return _read(_tidy(text), model, PLAN)
 
 
 def read_rules_file(text: str, model: Model) -> list[Clause]:
     """A rules file, a sentence at a time."""
     visible = re.sub(r"<!--(?:(?!<!--).){0,2000}?-->", lambda m: "\n" * m[0].count("\n"), _tidy(text), flags=re.DOTALL)
-    return list(_read(visible, model, RULES))
+    return _read(visible, model, RULES)
 
 
 def _tidy(text: str) -> str:
@@ -97,13 +111,23 @@ def _tidy(text: str) -> str:
 
 def _unfold_list(line: str) -> str:
     """Put the items of "do this: 1) a 2) b" on lines of their own."""
+    if lettered := _LETTERED_ITEM.match(line):
+        return f"{ord(lettered[1]) - ord('a') + 1}. {line[lettered.end() :]}"
     marks = list(_INLINE_NUMBER.finditer(line))
     if len(marks) < 2 or [int(mark[1]) for mark in marks] != list(range(1, len(marks) + 1)):
-        return line
+        return _BRACKETED_ITEM.sub(r"\1. ", line)
     return _INLINE_NUMBER.sub(r"\n\1. ", line)
 
 
-def _read(text: str, model: Model, document: str) -> Iterator[Clause]:
+def _read(text: str, model: Model, document: str) -> list[Clause]:
+    """A long text is cut after its pastes are blanked, so words after a long log are still read."""
+    lines = text.split("\n")
+    kept = sum(size <= _MOST_CHARACTERS for size in itertools.accumulate(map(len, lines)))
+    start = "\n".join(line[:_MOST_CHARACTERS] for line in lines[: kept + 1])
+    return list(itertools.islice(_classified(start, model, document), MOST_CLAUSES))
+
+
+def _classified(text: str, model: Model, document: str) -> Iterator[Clause]:
     head, count = model.head(TASK), itertools.count(1)
     lead_ins: dict[str, tuple[str, Odds]] = {}
     for block, series, item in _numbered_blocks(text):

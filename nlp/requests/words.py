@@ -7,6 +7,8 @@ def wordset(text: str) -> frozenset[str]:
 
 # Verbs that are seldom nouns, so one after "and" starts a new clause.
 PLAIN_VERBS = wordset("""
+    apologise apologize borrow celebrate congratulate decorate donate earn educate encourage entertain hang
+    marinate memorise negotiate praise recruit rehearse retire rinse sing sit sleep speak spread swim
     abandon accept acknowledge activate adapt add adjust adopt aggregate allocate allow alter amend analyse analyze
     animate annotate announce anonymise anonymize append apply arrange ask assemble assert assess assign assume attach
     authenticate automate avoid bake be begin bind brainstorm bring browse bump buy calculate capitalise capitalize
@@ -38,6 +40,8 @@ PLAIN_VERBS = wordset("""
 """)
 # Verbs that are nouns too: "and test coverage" starts no clause, "and test it" does.
 NOUN_VERBS = wordset("""
+    advertise award board brand camp charter chill coach dress fund garnish grill
+    hike itemise pack park phone photograph plant practise roast seat season shop span tour trade
     account address aim alert alias align answer archive audit back backfill balance base batch benchmark bill block
     blur bold book boost bootstrap bounce branch break brief broadcast buffer build bundle burn cache call cancel cap
     caption capture catch center centre chain change charge chart check cherry-pick chunk clamp clear clone close
@@ -116,7 +120,7 @@ CLASSES = {
     "verify": "run rerun re-run verify check confirm validate test execute ensure double-check sure",
     "quit": """forget nevermind nvm scratch scrap disregard ignore skip drop cancel cancelled canceled bother ditch
         strike withdraw withdrawn shelve abandon descope descoped axe nix bin unnecessary lose dropped
-        cut retract gone""",
+        cut retract gone rescind rescinded waive repeal repealed void moot toss vetoed scrapped killed shelved omit""",
     "past": "anymore more longer earlier previous previously said asked mentioned mind",
     "item": "item items point points bullet bullets requirement requirements step request instruction rule constraint",
     "swap": "instead rather actually actualy insted meant correction sorry",

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimcheck.events import Prompt, subagent
-from claimcheck.ledger.book import Ledger
+from claimcheck.events import Prompt, Rules, subagent
+from claimcheck.ledger.book import Ledger, rules_of
 from claimcheck.ledger.controls import parse_control
 from claimcheck.ledger.records import Control
+from claimcheck.nlp.requests.read import MOST_CLAUSES
 from support.ledgers import Agent, active, find, play
 
 
@@ -25,7 +26,13 @@ def test_a_clause_is_kept_word_for_word_with_its_sort(text, sort):
 
 @pytest.mark.parametrize(
     "text",
-    ["Why is the worker idle?", "Thanks, that helps.", "The page freezes on load.", "I wonder if we need Redis."],
+    [
+        "Thank you.",
+        "Why is the worker idle?",
+        "Thanks, that helps.",
+        "The page freezes on load.",
+        "I wonder if we need Redis.",
+    ],
 )
 def test_talk_makes_no_requirement(text):
     assert play(text).requirements == ()
@@ -42,6 +49,73 @@ def test_an_order_with_a_clause_inside_it_is_kept():
     assert active(play("Label anything you could not find as missing.")) == [
         "Label anything you could not find as missing."
     ]
+
+
+TRIP = [
+    "a seven-day trip from Boston to New York for two",
+    "under $2,000",
+    "by train only",
+    "little walking",
+    "Wednesday 3 to 7 p.m. kept free",
+    "the Statue of Liberty included",
+    "bookings checked on official sources",
+    "the rest marked as pending",
+]
+
+
+@pytest.mark.parametrize(("opening", "joint"), [("", ", "), ("Plan ", ", "), ("- ", "\n- "), ("I need:\n- ", "\n- ")])
+def test_every_constraint_in_a_run_is_kept(opening, joint):
+    kept = active(play(opening + joint.join(TRIP)))
+    assert [text.removeprefix("Plan ") for text in kept[-len(TRIP) :]] == TRIP
+
+
+def test_bare_paths_under_a_request_are_requirements():
+    paths = ["po/fr.po", "po/nl.po", "NEWS.rst"]
+    assert active(play("new label for the toolbar. add it to:\n- " + "\n- ".join(paths)))[-3:] == paths
+
+
+def test_a_check_before_a_pasted_log_is_kept():
+    ledger = play("upload is broken, fix it and run yarn test:smoke after. log:\n```\nError: 413\n```")
+    assert active(ledger)[-1] == "run yarn test:smoke after."
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "Drop fixtures/old.sql.",
+        "Ignore `dist/`.",
+        "Post notes/week.md.",
+        "Never mention it.",
+        "Always go back.",
+        "Don't rush.",
+    ],
+)
+def test_a_plain_order_is_never_dropped(order):
+    assert active(play(order)) == [order]
+
+
+def test_words_that_name_none_of_its_files_are_no_exception_to_a_file_ban():
+    ledger = play("Don't edit billing/rates.py.", "You can round the rates in the summary.", "Add a rates table.")
+    assert (ledger.requirements[0].state, ledger.requirements[0].exceptions) == ("active", ())
+
+
+@pytest.mark.parametrize(
+    ("later", "stays"),
+    [("The export is too slow, get rid of it.", True), ("Forget the CSV export.", False)],
+)
+def test_only_a_plain_revision_retires_finished_work(later, stays):
+    ledger = play("Add a CSV export.")
+    ledger.hear(Prompt(text=later), step=40, turn=2, worked=True)
+    assert ledger.requirements[0].active is stays
+
+
+def test_a_huge_prompt_or_rules_file_is_read_up_to_a_bound():
+    text = "".join(f"- Never delete table{number}.\n" for number in range(3 * MOST_CLAUSES))
+    assert len(play(text).requirements) == len(rules_of(Rules(path="AGENTS.md", text=text))) == MOST_CLAUSES
+
+
+def test_an_order_after_a_huge_log_is_still_read():
+    assert active(play("```\n" + "retrying upload\n" * 30_000 + "```\nNever restart it.")) == ["Never restart it."]
 
 
 def test_a_fact_is_a_note():
@@ -118,6 +192,8 @@ def test_a_later_request_permits_what_it_asks_for(ban, later, excused):
         ("Don't change anything yet.", "Now add the index.", True),
         ("Don't change anything yet.", "Go ahead.", True),
         ("Don't change anything yet.", "Review the second file too.", False),
+        ("Do not change any code.", "Thank you. Please finish the review.", False),
+        ("Do not change any code.", "Please finish the migration.", True),
         ("Don't push yet.", "Add a changelog entry.", False),
         ("Don't push yet.", "Push it.", True),
     ],

@@ -14,6 +14,8 @@ from claimcheck.nlp.requests.pastes import own_words
         "don't move, rename or delete the fixtures",
         "never pass --force yourself",
         "if it fails, revert it and tell me why",
+        "Add the travel and leave policies to the wiki",
+        "Add a banner| and |leave prices alone",
         "Add logging and test coverage",
         "Add a button to pick a file and preview it",
         "benchmark it with and without the cache",
