@@ -11,6 +11,7 @@ from claimcheck.ledger.references import read_reply
 from claimcheck.nlp.model import Model, load_model
 from claimcheck.nlp.requests.read import read_prompt, split_plan
 
+_TALK_STEPS = 10  # in a turn of so few events, the agent may have only looked and answered
 _WRITTEN_WORK = 600  # characters: a reply this long is itself the answer or draft that was asked for
 
 
@@ -42,16 +43,14 @@ class Ledger:
     def controls(self) -> tuple[Control, ...]:
         return tuple(control for _step, control in self._controls)
 
-    def hear(self, prompt: Prompt, *, step: int, turn: int, reply: str = "", worked: bool = False) -> None:
-        """Take in a prompt of the root user.
-
-        `reply` is the agent's last message, which only resolves references. `worked` says that work came before it.
-        """
+    def hear(self, prompt: Prompt, *, step: int, turn: int, reply: str = "") -> None:
+        """Take in a prompt of the root user. `reply` is the agent's last message, which only resolves references."""
         if prompt.actor != USER:
             return
         if control := parse_control(prompt.text):
             self._controls.append((step, replace(control, turn=turn)))
             return
+        asked = next((heard.step for heard in reversed(self._heard) if isinstance(heard, Said)), step)
         own, plan = split_plan(prompt.text)
         self._take(
             Said(
@@ -61,7 +60,7 @@ class Ledger:
                 clauses=without_digressions(read_prompt(own, self._model)),
                 plan=plan_steps(plan, self._model) if plan else (),
                 reply=read_reply(reply),
-                worked=worked or len(reply) > _WRITTEN_WORK,
+                worked=step - asked > _TALK_STEPS or len(reply) > _WRITTEN_WORK,
                 joins=prompt.mid_turn,
             )
         )

@@ -217,7 +217,9 @@ def _is_requirement(remark: Remark) -> bool:
     if remark.clause.form == "statement" and v.COMPLAINS.search(about.text):
         return False
     if remark.clause.act in ("replace", "reinstate", "withdraw"):  # it found nothing to revise
-        insists = remark.clause.act == "replace" and bool(v.INSTEAD.search(about.text) and (about.topic or about.verb))
+        sets_value = about.values and about.subject and remark.clause.form in ("fragment", "modal")
+        chooses = v.INSTEAD.search(about.text) and (about.topic or about.verb)
+        insists = remark.clause.act == "replace" and bool(sets_value or chooses)
         speaks_of_rules = remark.clause.act != "replace" and re.search(r"\b(?:requirement|rule)s?\b", about.text)
         return (
             insists or (bool(about.topic or about.values) and (remark.asks or bool(about.verb)))

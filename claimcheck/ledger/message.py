@@ -8,13 +8,22 @@ from claimcheck.ledger.entries import Entries, Entry, wording
 from claimcheck.ledger.records import Conflict, Requirement, Sort
 from claimcheck.ledger.references import Reply, by_number, by_place
 from claimcheck.ledger.topics import Gist, gist, rivals
-from claimcheck.ledger.vocabulary import CORRECTS, INSPECTING_VERBS, INSTEAD, NAMES_ENTRY, PRONOUN, REFRAINING_VERBS
+from claimcheck.ledger.vocabulary import (
+    CORRECTS,
+    HABITUAL,
+    INSPECTING_VERBS,
+    INSTEAD,
+    NAMES_ENTRY,
+    PRONOUN,
+    REFRAINING_VERBS,
+)
 from claimcheck.nlp.requests.clauses import is_clause
 from claimcheck.nlp.requests.read import Clause
 
 SORTS: tuple[Sort, ...] = get_args(Sort)
 _MOST_CANDIDATES = 8
 _PLAIN = 0.6
+_HABIT = 0.8
 # The odds that a clause needs, by its form: to lose an order costs more than to keep a remark.
 _NEEDED = {
     "description": 12,
@@ -68,11 +77,16 @@ class Remark:
 
     @property
     def sort(self) -> Sort:
-        """A request to do something is no prohibition for a "not" further on: "check that it does not hang"."""
+        """A request to do something is no prohibition for a "not" further on: "check that it does not hang".
+
+        A standing rule outlives its task, so it takes a word of habit or high odds.
+        """
         verb, text = self.gist.verb, self.gist.body
         does = self.clause.form in ("command", "framed") and verb and verb not in REFRAINING_VERBS
         bans = not does or self.clause.lead or text.startswith(("make no", "make sure"))
-        return max((sort for sort in SORTS if bans or sort != "prohibition"), key=self.clause.odds.__getitem__)
+        lasts = self.clause.odds["standing"] > _HABIT or HABITUAL.search(f"{self.clause.lead.lower()} {self.gist.text}")
+        possible = {"prohibition": bool(bans), "standing": bool(lasts)}
+        return max((sort for sort in SORTS if possible.get(sort, True)), key=self.clause.odds.__getitem__)
 
     @property
     def asks(self) -> bool:

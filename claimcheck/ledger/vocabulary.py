@@ -244,6 +244,10 @@ UPHOLDS = _cue(
 RELENTS = _cue(
     r"after all|now|no longer|any ?more|lift\w*|withdraw\w*|objection|chang\w+ my mind|relent\w*|go ahead|again"
 )
+HABITUAL = _cue(
+    r"always|never|ever|whenever|when|if|before|after|from (?:now|here)|going forward|future|rules?|session|today"
+    r"|(?:each|every|all|any|your) (?:\w+ )?(?:time|turn|repl\w+|respons\w+|answer|message|commit|change|pr)s?"
+)
 NEW_TOPIC = _cue(
     r"(?:different|new|another|separate|next|other) (?:thing|topic|task|question|issue|subject|matter)"
     r"|unrelated|separately|something else|moving on|switching gears|forget that for now"

@@ -90,7 +90,8 @@ def _divides(left: str, mark: str, word: str, right: str) -> bool:
         return False
     if mark == ";":
         return True
-    if before[0] in CONDITIONS and not _WHEN_DONE.match(body):
+    labelled = body.partition(": ")[2].partition(" ")[0] in CONDITIONS  # "house rule: if it fails, revert it"
+    if labelled or (before[0] in CONDITIONS and not _WHEN_DONE.match(body)):
         return False
     if before[0] in OPENERS:  # an opening phrase belongs to the clause after its comma
         _, frame, body = opening("".join(re.split("[,:] ", body, maxsplit=1)[1:]))

@@ -17,6 +17,7 @@ from support.ledgers import Agent, active, find, play
         ("Run `just test` afterwards.", "check"),
         ("Don't edit poetry.lock or setup.cfg.", "prohibition"),
         ("Keep the bundle under 90 KB.", "limit"),
+        ("Find out who wrote each module.", "deliverable"),
         ("Always sign your commits.", "standing"),
     ],
 )
@@ -105,7 +106,7 @@ def test_words_that_name_none_of_its_files_are_no_exception_to_a_file_ban():
 )
 def test_only_a_plain_revision_retires_finished_work(later, stays):
     ledger = play("Add a CSV export.")
-    ledger.hear(Prompt(text=later), step=40, turn=2, worked=True)
+    ledger.hear(Prompt(text=later), step=40, turn=2)
     assert ledger.requirements[0].active is stays
 
 

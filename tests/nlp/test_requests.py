@@ -16,6 +16,7 @@ from claimcheck.nlp.requests.pastes import own_words
         "if it fails, revert it and tell me why",
         "Add the travel and leave policies to the wiki",
         "Add a banner| and |leave prices alone",
+        "one rule: whenever you edit a proto, run buf lint",
         "Add logging and test coverage",
         "Add a button to pick a file and preview it",
         "benchmark it with and without the cache",
