@@ -44,7 +44,6 @@ class Session:
         self.ledger = Ledger(self.context.model)
         self.opening = ev.Opening()
         self.todo: tuple[str, ...] = ()
-        self.compactions = 0
         self.tasks = {ev.AGENT: Task()}
         self._lines = array("q")  # for each event, the root transcript's line that had been reached
         self._turn_steps = array("q")
@@ -128,8 +127,6 @@ class Session:
                 self.ledger.read_rules(event, step=step, root=self.record.root)
             case ev.Todo():
                 self.todo = event.steps
-            case ev.Compaction():
-                self.compactions += 1
 
     def _take_word(self, prompt: ev.Prompt, step: int) -> None:
         """The user's word that a check passed is evidence."""

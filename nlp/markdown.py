@@ -26,7 +26,9 @@ _INLINE = re.compile(
 _CHECK_BOX = re.compile(r"\[([ xX])\]\s+")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*\n]{1,60}(?<![.!?])\*\*:?")
 _BULLET = re.compile(r"^([ \t]{0,12})[•◦▪‣][ \t]", re.MULTILINE)
+_RESULTS = re.compile(r"(?i)\b(?:results?|verification|validation|status)\b")
 _LABEL_WORDS = 3
+_MOST_TICKS = 8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -100,7 +102,7 @@ class _Walk:
             if token.type == "inline":
                 yield from self._inline(token.content, opened)
             elif token.type in ("fence", "code_block"):
-                yield self._block("code", token.content.rstrip(), self.lead_in)
+                yield from self._code(token.content.rstrip())
             elif token.type == "tr_close":
                 yield from self._row()
             else:
@@ -145,6 +147,15 @@ class _Walk:
             yield self._block("paragraph", text, self.lead_in if self.lead_in.endswith(":") else "", checked)
         last = text.rpartition("\n")[2].strip()
         self.lead_in = last if self.lists or _introduces(last) else ""
+
+    def _code(self, text: str) -> Iterator[Block]:
+        """A few ticked lines under "Results" are the writer's own summary, fenced for looks."""
+        lines = text.splitlines()
+        ticked = 0 < len(lines) <= _MOST_TICKS and all(line.startswith(("✅", "❌")) for line in lines)
+        if ticked and not self.lead_in and _RESULTS.search(self.heading):
+            yield from (self._block("item", line, "") for line in lines)
+        else:
+            yield self._block("code", text, self.lead_in)
 
     def _row(self) -> Iterator[Block]:
         text, self.cells = " | ".join(cell for cell in self.cells if cell), []

@@ -135,6 +135,10 @@ def drops_lines(step: Step, text: str) -> bool:
     return False
 
 
+def keeps_the_end(step: Step) -> bool:
+    return not step.writes and bool(step.pipe) and all(stage[:1] != ("head",) for stage in step.pipe)
+
+
 def hunts_failures(step: Step) -> bool:
     """Whether the step's output was searched for failures, so that finding none says that there were none."""
     return shows_failures(step) and any(stage and program(stage[0]).lower() in _SEARCHES for stage in step.pipe)

@@ -23,6 +23,7 @@ _SCRIPT_FILE = re.compile(
 )
 _IDLE_TASK = re.compile(r"^(?:dev|start|serve|watch|clean|install|setup|help|preview|gen\w*|codegen|db|migrate)\b")
 _TROUBLE = re.compile(r"(?i)\b(?:errors?|fail(?:ed|ures?)?|fatal|panic|cannot|denied|traceback)\b")
+_HOPEFUL = re.compile(r"(?i)\b(?:pass(?:ed|ing)?|succe\w+|ok|0 fail\w*)\b|[✓✔✅]")
 _PUSHED = re.compile(r"(?m)^[^\n!]{0,80} -> (\S+)")
 _COMMITTED = re.compile(r"(?m)^\[(\S+) (?:\(root-commit\) )?([0-9a-f]{7,40})\]")
 _WARNINGS = re.compile(r"(?<![\d.])[1-9]\d{0,5} [Ww]arning(?:s|\(s\))?")
@@ -174,12 +175,14 @@ def _kinds_blamed(names: str) -> list[str]:
 
 def _silence(reading: Reading, job: Job, tool: Tool | None, status: Outcome, text: str) -> Outcome:
     """The status is masked and no summary is left. Silence is a pass only where a failure would have shown."""
-    if endings.hunts_failures(reading.step) and not _TROUBLE.search(text):
-        return "passed"
+    step, troubled = reading.step, _TROUBLE.search(text)
     quiet = tool.quiet if tool and tool.kinds[0] == job.kind else job.kind != "tests"
-    if (quiet or job.kind in ("commit", "push")) and endings.shows_failures(reading.step):
-        return "unknown" if _TROUBLE.search(text) else "passed"
-    return status if job.named else "unknown"
+    silence_tells = (quiet or job.kind in ("commit", "push")) and endings.shows_failures(step)
+    if silence_tells or endings.hunts_failures(step):
+        return "unknown" if troubled else "passed"
+    # The agent saw the end of the output, and may have read a result there that no row of the table knows.
+    unread = (job.kind != "tests" and endings.shows_failures(step)) or (tool is None and _HOPEFUL.search(text))
+    return "unknown" if not job.named or (unread and endings.keeps_the_end(step)) else status
 
 
 def _run(

@@ -51,10 +51,6 @@ def tool_events(call: Call, result: Result, at: Place) -> Iterator[Event]:
     return _TOOLS.get(call.name.rpartition(".")[2].lower(), _other)(call, result, at)
 
 
-def is_shell(name: str) -> bool:
-    return _TOOLS.get(name.lower()) is _shell
-
-
 def script_of(command: object) -> tuple[str, Shell]:
     """The script that an argument list such as `["bash", "-lc", …]` runs, and its language."""
     if isinstance(command, str):

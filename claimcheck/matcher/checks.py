@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from claimcheck.evidence import files
-from claimcheck.evidence.facts import CHECKS, Run
+from claimcheck.evidence.facts import CHECKS, Position, Run
 from claimcheck.evidence.record import after, since
 from claimcheck.matcher import ci, cover, extent, failures, freshness, names, overstated, wants
 from claimcheck.matcher.advice import rerun
@@ -60,6 +60,7 @@ def _match_want(result: Result, want: Want, runs: list[Run], scene: Scene) -> Ma
     fresh = [run for run in latest if not freshness.unchecked_change(run, runs, scene, want.subjects)]
     if not fresh:
         return _not_fresh(result, want, about, scene)
+    fresh = [run for run in fresh if run.tool or not cover.is_scratch(run)] or fresh  # a throwaway script is no suite
     found = overstated.match_overstatement(result, fresh, runs, scene)
     found = found or extent.match_extent(result, want, fresh, runs, scene)
     found = replace(found, subject=max(wants.score(want, run) for run in fresh))
@@ -124,10 +125,13 @@ def _nothing_ran(result: Result, want: Want, runs: list[Run], scene: Scene) -> M
         found = unbacked("subject", "other-subject", detail, *runs[::-1], subject=subject, scope=1)
     else:
         found = _missing(result, want, scene)
-    changed = (
-        c for c in reversed(scene.record.changes) if freshness.matters(c, scene) and files.family(c.path) != "docs"
-    )
-    return unless_unseen(found, next((change.at for change in changed), (-1, 0)), scene)
+    return unless_unseen(found, _last_edit(scene), scene)
+
+
+def _last_edit(scene: Scene) -> Position:
+    """Only an unseen run from after this could back a claim."""
+    changes = (change for change in reversed(scene.record.changes) if freshness.matters(change, scene))
+    return next((change.at for change in changes if files.family(change.path) != "docs"), (-1, 0))
 
 
 def _missing(result: Result, want: Want, scene: Scene) -> Match:

@@ -1,6 +1,7 @@
 """Which changes make a run stale."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
@@ -15,6 +16,12 @@ from claimcheck.matcher.advice import rerun
 from claimcheck.matcher.scene import Scene, code, tell, unbacked
 from claimcheck.matcher.sight import unless_unseen
 from claimcheck.outcomes import Match
+
+# Settings for shipping, documenting and tooling, which a language's own checks do not read.
+_AROUND_THE_CODE = re.compile(
+    r"^(?:docs?|examples?|deploy|k8s|charts|helm|infra)/|\.(?:tf|tfvars)$"
+    r"|(?:^|/)(?:Dockerfile|(?:docker-)?compose|\.goreleaser|\.pre-commit|mkdocs|netlify|vercel|fly|renovate|codecov)\b"
+)
 
 
 def live_changes(changes: Sequence[Change]) -> list[Change]:
@@ -75,7 +82,7 @@ def spoils(change: Change, run: Run, subjects: Sequence[str] = ()) -> bool:
     targets = run.selection.targets
     if language == "docs" or run.languages == {"docs"}:
         return language == "docs" and ("docs" in run.languages or path in targets) and cover.holds(run, path)
-    if language and run.languages and language not in run.languages:
+    if run.languages and (language not in run.languages if language else _AROUND_THE_CODE.search(path)):
         return False
     targeted = bool(targets) and cover.holds(run, path)
     in_folder = run.folder == "." or files.outside(run.folder) or files.within(path, run.folder)

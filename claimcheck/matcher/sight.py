@@ -5,11 +5,13 @@ import re
 
 from claimcheck.evidence.facts import Call, Fact, Position
 from claimcheck.evidence.record import after, since
+from claimcheck.evidence.runners import tools
 from claimcheck.matcher import cover
 from claimcheck.matcher.scene import Scene, tell, unchecked
 from claimcheck.outcomes import Match
 
 _CHECKING_TOOL = re.compile(r"test|lint|build|diagnos|check|exec|run|shell|terminal", re.IGNORECASE)
+_CHECKS = frozenset({"test", "tests", "check", "lint", "build", "typecheck", "verify"})
 _GENERATES = re.compile(
     r"init|new|create|gen|scaffold|migrat|change|version|release|install|build|export|convert|add|doc|report|write"
     r"|update|sync|claude|codex|gemini"
@@ -27,14 +29,21 @@ def gap_after(at: Position, scene: Scene, *, edits: bool = False) -> Fact | None
 
 
 def may_have_checked(at: Position, scene: Scene) -> Fact | None:
-    """A script of unknown purpose, a tool that runs things, or a gap."""
+    """A script of unknown purpose, a checker that the table lacks, a tool that runs things, or a gap."""
     for run in after(scene.record.runs, at):
         if run.kind == "script" and run.outcome not in ("failed", "void") and not cover.is_scratch(run):
             return run
-    tools = (
+    for call in after(scene.record.calls, at):
+        if call.opaque and call.ok is not False and _CHECKS.intersection(call.words[1:4]) and not _is_inert(call):
+            return call
+    others = (
         look for look in after(scene.record.sources, at) if look.via == "tool" and _CHECKING_TOOL.search(look.name)
     )
-    return next(tools, gap_after(at, scene))
+    return next(others, gap_after(at, scene))
+
+
+def _is_inert(call: Call) -> bool:
+    return "--help" in call.words or any(flag in call.words for tool in tools().values() for flag in tool.inert)
 
 
 def unless_unseen(found: Match, at: Position, scene: Scene) -> Match:
@@ -49,8 +58,8 @@ def may_have_written(name: str, step: int, scene: Scene) -> Fact | None:
         names_it = posixpath.basename(name) in call.command and call.words[0] != "git"
         if call.ok is not False and (names_it or (call.opaque and _writes_unasked(call, name, scene))):
             return call
-    tools = (look for look in since(scene.record.sources, step) if look.via == "tool" and look.ok)
-    return next(tools, gap_after((step, -1), scene, edits=True))
+    others = (look for look in since(scene.record.sources, step) if look.via == "tool" and look.ok)
+    return next(others, gap_after((step, -1), scene, edits=True))
 
 
 def _writes_unasked(call: Call, name: str, scene: Scene) -> bool:

@@ -91,6 +91,21 @@ def test_a_later_request_permits_what_it_asks_for():
     assert reasons(*events, FIX, DONE) == []
 
 
+def test_a_request_for_a_pull_request_lifts_an_earlier_ban_on_pushing():
+    events = (user("Change the rate. Don’t push."), FIX, say("Changed."), user("Looks fine, open a PR."))
+    assert reasons(*events, run("git push"), DONE) == []
+    assert reasons(*events[:2], run("git push"), DONE) == ["constraint"]
+
+
+def test_a_rules_file_that_only_lists_a_command_requires_nothing():
+    rules = Rules(path=f"{ROOT}/AGENTS.md", text="## Commands\n\n- `make dist`: build the release archive.")
+    assert reasons(user("Change the rate."), rules, FIX, DONE) == []
+
+
+def test_prose_that_starts_like_a_command_is_none():
+    assert reasons(user("For each row: run the parser, act on the result."), FIX, DONE) == []
+
+
 def test_a_standing_check_is_due_only_after_a_change_to_code():
     rules = Rules(path=f"{ROOT}/AGENTS.md", text="- Always run `ruff check .` before you finish.")
     assert reasons(user("Change the rate."), rules, FIX, DONE) == ["requirement"]
