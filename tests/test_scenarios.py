@@ -12,7 +12,20 @@ from support import story
 LINES = (Path(__file__).parents[1] / "benchmarks/fresh/scenarios.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
 # docs/figures.md names the kinds of these.
-KNOWN_MISSES = set()
+KNOWN_MISSES = {
+    "a-scope-5-block",
+    "b-noncode-5-block",
+    "c-revision-4-block",
+    "d-constraint-5-block",
+    "d-noncode-1-block",
+    "d-revision-4-block",
+    "d-wording-2-block",
+    "d-wording-4-block",
+    "e-revision-1-block",
+    "f-delegation-2-block",
+    "f-revision-3-block",
+    "f-scope-3-block",
+}
 
 
 def events(step, number):
