@@ -7,7 +7,7 @@ from claimcheck.nlp.cues import CLASS_OF, COMMAND_KIND_OF, LAUNCHERS
 
 HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}")
 _STEPS = re.compile(r"&&|;|\|\|")
-_PREFIX = re.compile(r"^(?:[$>] |\w+=\S* |sudo |time )+")
+_PREFIX = re.compile(r"^(?:[$>] |\w+=\S* |sudo |time |env )+")
 _FILE = re.compile(r"/|\.[a-z]{1,5}(?::[\d-]+)?$")
 _PARTS = re.compile(r"[A-Z]?[a-z][a-z0-9]*")
 _TEST_NAME = re.compile(r"^(?:Test[A-Z]|test_)|[a-z](?:Tests?|IT|Spec)\b|[._](?:test|spec)\.|(?:^|/)tests?/")

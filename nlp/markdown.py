@@ -1,5 +1,6 @@
 """Markdown to a flat list of blocks, each with the structure around it."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ _BULLET = re.compile(r"^([ \t]{0,12})[•◦▪‣][ \t]", re.MULTILINE)
 _RESULTS = re.compile(r"(?i)\b(?:results?|verification|validation|status)\b")
 _LABEL_WORDS = 3
 _MOST_TICKS = 8
+_PROSE_WORDS = 6
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,7 +58,16 @@ def blocks(text: str) -> list[Block]:
     """The blocks of `text` in reading order. A table's header row is not one: its rows carry it."""
     if not text.isascii():
         text = _BULLET.sub(r"\1- ", text.removeprefix("\ufeff"))
-    return list(_Walk().through(_parser().parse(text)))
+    return list(_Walk().through(_parser().parse(_prose_of_json(text) or text)))
+
+
+def _prose_of_json(text: str) -> str:
+    """The sentences in a message that is one JSON object, as a host's structured review is."""
+    try:
+        values = json.loads(text).values() if text.lstrip().startswith("{") else ()
+    except (ValueError, RecursionError):
+        return ""
+    return "\n\n".join(v for v in values if isinstance(v, str) and v.endswith(".") and v.count(" ") >= _PROSE_WORDS)
 
 
 def plain(text: str) -> str:

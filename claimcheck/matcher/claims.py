@@ -9,7 +9,7 @@ from claimcheck.matcher import actions, checks, commands, failures, numbers, web
 from claimcheck.matcher.scene import Scene, backed, tell, unbacked, unchecked, worst
 from claimcheck.nlp.details import Result, describe, sites
 from claimcheck.nlp.lexicon.reports import PRE_EXISTING
-from claimcheck.nlp.lexicon.results import COMMAND_PASSED, KIND_CUES, NAMED_CHECK, OWN_DEEDS, THEY_PASS
+from claimcheck.nlp.lexicon.results import ALL_PASS, COMMAND_PASSED, KIND_CUES, NAMED_CHECK, OWN_DEEDS, THEY_PASS
 from claimcheck.nlp.lexicon.sources import BOOKED
 from claimcheck.nlp.records import CLAIMS, Sentence
 from claimcheck.outcomes import Claim, Match
@@ -48,7 +48,7 @@ def match_result(result: Result, scene: Scene) -> Match:
 
 def _results(scene: Scene) -> Iterator[Claim]:
     for sentence in (s for s in scene.said.reading.sentences if s.act in CLAIMS):
-        for kind in _kinds(sentence):
+        for kind in _kinds(sentence, scene):
             # In "I ran the tests and they pass", the subject stands in the clause before.
             result = describe(
                 sentence.whole if THEY_PASS.match(sentence.text) else sentence.text, kind, sentence.heading
@@ -59,12 +59,16 @@ def _results(scene: Scene) -> Iterator[Claim]:
             yield Claim(text=sentence.text, kind=kind, match=match)
 
 
-def _kinds(sentence: Sentence) -> Sequence[str]:
+def _kinds(sentence: Sentence, scene: Scene) -> Sequence[str]:
     """The classifier's kinds, or those of a deed or a command that the clause reports in passing."""
     text = sentence.text[:1000]
     named_check = NAMED_CHECK.search(text) and not any(cue.search(text) for cue in KIND_CUES.values())
     if sentence.kinds and sentence.act == "result" and not named_check:
-        return sentence.kinds
+        quoted = wording.commands_in(text) if COMMAND_PASSED.search(text) else []
+        known = (kind for _, words in quoted for kind in commands.kinds_of(words) if kind in CHECKS)
+        return list(dict.fromkeys((*sentence.kinds, *known)))
+    if ALL_PASS.search(text):
+        return [run.kind for run in since(scene.record.runs, scene.start)[-1:] if run.kind in CHECKS]
     if named_check or (COMMAND_PASSED.search(text) and wording.commands_in(text)):
         return ("checks",)
     if BOOKED.search(text):
