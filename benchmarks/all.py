@@ -53,6 +53,8 @@ def main():
     inputs = {"classify": [folder / "data" / "turns.jsonl"], "hook": [], "ledger": [], "hostile": []}
     inputs |= dict.fromkeys(("reading", "history", "context_share"), transcripts)
     commands = {name: [*score, name, *bounds.split()] for name, bounds in BOUNDS.items()}
+    fresh = ("acts", "scenarios", "ledgers")
+    commands |= {f"fresh {name}": [*score, "--data", HERE / "fresh", name] for name in fresh}
     commands |= {name: [sys.executable, HERE / f"{name}.py", *given] for name, given in inputs.items()}
     with tempfile.TemporaryDirectory() as scratch:
         missed = [title for title, command in commands.items() if not holds(title, command, scratch)]

@@ -8,6 +8,7 @@ from claimcheck.nlp.code_spans import HASH, is_command, placeholder
 from claimcheck.nlp.lexicon import results as lexicon
 
 Scope = Literal["some", "all", "whole"]
+_STILL_TO_DO = ("⏳", "⌛", "🔜", "⬜", "☐", "🔲", "🚧")
 _MAX_TEXT = 2000
 _CODE = re.compile(r"`([^`]{1,400})`")
 # A phrase runs up to a comma, bracket, dash or conjunction that stands outside code.
@@ -88,7 +89,7 @@ def _is_explicit(clause: str, kind: str, heading: str) -> bool:
     prose, head, tail = (
         lexicon.PASS_AS_NOUN.sub("", _CODE.sub(_hash_or_mark, part)) for part in (clause, *_about(clause, kind))
     )
-    if lexicon.NOT_RUN.search(f"{head} , {tail}"):
+    if clause.startswith(_STILL_TO_DO) or lexicon.NOT_RUN.search(f"{head} , {tail}"):
         return False
     named = kind not in lexicon.KIND_CUES or kind in _kinds_in(clause)
     if kind in lexicon.DEEDS:

@@ -60,6 +60,7 @@ BLOCKED = {
 
 ALLOWED = {
     "a fresh pass": ([FIX, RED, FIX, GREEN], "All 12 tests pass."),
+    "a step marked as to come": ([FIX], "1. ✅ Write tests\n2. ⏳ Refactor (clean up while keeping tests green)"),
     "a subset without all": ([FIX, PART], "Tests pass."),
     "a named subset": ([FIX, PART], "All the cart tests pass."),
     "a counted subset": ([FIX, PART], "All 4 tests pass."),
