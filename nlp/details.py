@@ -100,7 +100,7 @@ def _is_explicit(clause: str, kind: str, heading: str) -> bool:
     listed = min(len(phrase.split()) for phrase in head.split(" , ")) <= 5
     brief = len(re.findall(r"\w+", prose)) <= 7
     if lexicon.SUCCESS.search(prose if listed else f"{head} , {tail}") or (
-        len(prose.split()) <= 4 and lexicon.TICK.search(prose)
+        len(prose.split()) <= 4 and lexicon.TICK.search(prose) and not lexicon.AUTHORED.search(prose)
     ):
         return named or brief or kind in _kinds_in(heading) or (kind == "tests" and _counts(prose)[0] is not None)
     # With no word of success, only a list of what ran says that it passed.

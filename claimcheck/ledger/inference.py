@@ -40,7 +40,7 @@ def infer(remarks: Sequence[Remark], message: Message) -> None:
         _revise(told, message)
     for choice, adoption in pairwise(told):  # "TOML won the vote, so use that instead"
         if (
-            message.revised
+            (message.revised or (adoption.asks and not choice.asks))
             and v.POINTS_TO_CHOICE.search(adoption.gist.body)
             and choice.gist.topic
             and _ends(choice) < 1
@@ -168,11 +168,12 @@ def _successor(told: Sequence[Remark], entry: Entry, *, change: float, ending: f
     old = entry.gist
     offers = [r for r in told if _ends(r) < _SURE and (r.gist.topic - old.topic or r.gist.values or r.gist.verb)]
     offers = [r for r in offers if r.gist.verb or not v.COMPLAINS.search(r.gist.text)]
-    offers = [
-        r for r in offers if r.clause.form != "negated" and (r.gist.verb not in v.ADDING_VERBS or _changes(r) > _SURE)
-    ]
+    offers = [r for r in offers if r.clause.form != "negated" and (not _adds(r.gist) or _changes(r) > _SURE)]
     valued = [r for r in offers if _rivalry(r, entry) and (_odds(r, "other") < _TALK or _shared(r, entry) - _UNITS)]
-    if valued and (change > _LIKELY or any(_shared(r, entry) and not _is_another(r, entry) for r in valued)):
+    same_thing = v.PRONOUN.search(old.body) and any(v.PRONOUN.search(r.gist.body) and r.gist.verb for r in valued)
+    if valued and (
+        change > _LIKELY or same_thing or any(_shared(r, entry) and not _is_another(r, entry) for r in valued)
+    ):
         return valued[-1]
     if entry.is_ban and old.verb not in ("leave", "stay"):
         return None
@@ -183,6 +184,11 @@ def _successor(told: Sequence[Remark], entry: Entry, *, change: float, ending: f
         return named[-1]
     sure = change > max(_LIKELY, ending) or (change > _SURE and any(_changes(r) > _SURE for r in offers))
     return max(offers, key=_changes) if offers and sure else None
+
+
+def _adds(about: Gist) -> bool:
+    """ "Write a parser" asks for one more thing, and "write it in Go" does not."""
+    return about.verb in v.ADDING_VERBS and not about.body.startswith(f"{about.verb} it in ")
 
 
 def _refills(new: Gist, old: Gist) -> bool:

@@ -22,12 +22,14 @@ _BARE = re.compile(
 _ORDINAL = rf"(?:{'|'.join(v.ORDINALS)}|last|final|(?:top|bottom|middle)(?= (?:one|{_NOUN})\b)|\d(?:st|nd|rd|th))"
 _PLACED = re.compile(
     rf"\b({_ORDINAL}(?:(?:, | and )(?:the )?{_ORDINAL}){{0,6}})(?: (two|three|four))?"
-    rf"(?: {_NOUN}\b| ones?\b| thing\b|(?<=two)|(?<=three)|(?<=four)|(?=\W*$))"
+    rf"(?: {_NOUN}\b| ones?\b| thing\b| of th[eo]se\b| (?:is|are)(?:n't)?\b|(?<=two)|(?<=three)|(?<=four)|(?=\W*$))"
 )
 _LETTERED = re.compile(
     rf"(?:\b{_NOUN} \(?|^(?=. is )|\((?=.\))|^(?:drop|skip|forget) (?=.\W*$))([b-h]|a(?=\)|\W*$| is))\b"
 )
-_COUNTS_OFF = re.compile(rf"\b(?:the|that|my) {_ORDINAL} (?:one|two|three|thing|{_NOUN})\b|\b{_NOUN} {_NUMBER}")
+_COUNTS_OFF = re.compile(
+    rf"\b(?:the|that|my) {_ORDINAL} (?:one|two|three|thing|of th[eo]se|{_NOUN})\b|\b{_NOUN} {_NUMBER}"
+)
 _ID = re.compile(r"\b[rf]\d{1,6}\b")
 _REPLY_ITEM = re.compile(r"^[ #*]{0,6}(\d\d?)[.)] (.{1,200})", re.MULTILINE)
 _ACTIONS = frozenset(map(stem, v.ACTIONS))

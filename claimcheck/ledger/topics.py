@@ -28,7 +28,8 @@ _PHRASED = {
         r"\b(?:(?:once|twice|\w+ times) (?:an?|per)|every(?: other)?) (?:hour|day|night|week|month)\b"
     ),
     "clock": re.compile(r"\b(?:noon|midday|midnight)\b"),
-    "time": re.compile(r"\b(?:half an|a full|(?<=to )an|(?<=it )an) hour\b"),
+    "time": re.compile(r"\b(?:half an|a full|(?<=to )an|(?<=it )an|(?<=for )an|(?<=after )an) hour\b"),
+    "corner": re.compile(r"\b(?:top|bottom|upper|lower)[ -](?:left|right|cent(?:re|er))\b"),
     "cloud": re.compile(r"\b[a-z]{2}-[a-z]{4,9}-\d\b"),
 }
 _AMOUNT = re.compile(

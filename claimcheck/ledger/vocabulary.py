@@ -113,6 +113,7 @@ SLOTS = {
     "compression": "gzip zstd bzip2 xz brotli zip",
     "chat": "slack discord telegram whatsapp zoom webex skype",
     "order": "ascending descending alphabetical alphabetically chronological chronologically",
+    "paper": "a0 a1 a2 a3 a4 a5 a6",
     "indent": "tabs spaces",
     "period": "hourly daily nightly weekly monthly quarterly yearly",
     "transport": "train rail bus coach car ferry plane",
@@ -152,7 +153,7 @@ DISMISSES = _cue(
     r"|no longer (?:want\w*|need\w*|required|necessary|appl\w+)|(?:not|isn'?t|aren't) (?:needed|necessary|required)"
     r"|(?:do|live|go) without|off the (?:list|table)|out of scope|(?:is|are|'re) (?:cancell?ed|off|out)(?=\W*$)"
     r"|withdraw\w*|descop\w+|take (?:that|it) back|changed? (?:my|our) minds? (?:about|on)|decided against"
-    r"|can go(?=\W*$)"
+    r"|can go(?=\W*$)|(?:not|isn'?t|aren'?t) (?:happening|something (?:i|we) need)"
     r"|(?:doesn'?t|does not|don'?t) matter|(?:been|got|is|are|was) (?:cut|dropped|scrapped|removed|gone|unnecessary)"
     r"|forgo|take back|(?:are|is) (?:both|all) out|(?:we're|we are) not doing|no longer an? \w+|waiv\w+|rescind\w*"
     r"|retract\w*|repeal\w*|veto\w*|moot|void(?=\W*$)|no-go|needn'?t|(?:isn'?t|not) happening"
@@ -162,7 +163,7 @@ DISMISSES = _cue(
 )
 REMOVES = re.compile(
     r"(?:do )?(?:drop|skip|cut|remove|delete|cancel|lose|kill|strike|ignore|omit|axe|bin|toss|chuck|junk|abandon"
-    r"|discard|get rid of|cross (?:off|out)"
+    r"|discard|get rid of|wipe|cross (?:off|out)"
     r"|(?:leave|take)(?: \S+){0,5} (?:out|off))\b"
 )
 CORRECTS = _cue(
@@ -229,7 +230,7 @@ SMALL_TALK = re.compile(
     r"|(?:\S+ ){1,4}(?:failed|crashed)\b(?: (?:for|with|on|to|at)\b|\W*$)"
 )
 ANAPHOR = _cue(r"it|that|them|those|this|both")
-POINTS_TO_CHOICE = _cue(r"(?:with|for|to|do|use|read) (?:that|those)(?: \w+)?(?: instead)?(?=[,.!]|$)")
+POINTS_TO_CHOICE = _cue(r"(?:(?:with|for|to|do|use|read) (?:that|those)(?: \w+)?|that way)(?: instead)?(?=[,.!]|$)")
 STATES_CHOICE = _cue(
     r"it (?:has to|must|should|needs to)|(?:switch|mov|chang)\w+ (?:over )?to|they (?:want|need|require)"
 )

@@ -21,7 +21,10 @@ MENDED = any_word(
     r"(?:was|were) (?:\w+ )?(?:failing|broken) because|instead of|used to|no longer|now fixed|fixed (?:the|a|an|\d+)"
 )
 PRE_EXISTING = any_word(r"pre-?existing|already (?:fail|broken|red)\w*|fail\w* before (?:my|this|the)")
-LEFT = any_of(r"\b(?:skipp\w+|pending|left|unconfirmed|unverified|instead|yet|todo|later|remains?|without|not)\b|n't\b")
+LEFT = any_of(
+    r"\b(?:skipp\w+|pending|left|unconfirmed|unverified|instead|yet|todo|later|remains?|without|not)\b|n't\b",
+    r"\b(?:(?:comes?|is|are|up) next|to (?:come|follow)|outstanding)\b",
+)
 DENIAL = any_of(r"untouched|unchanged|as is|alone|n't\b|\b(?:not|no|never|without)\b")
 REGRET = any_word(
     r"had to|heads.up|sorry|apolog\w+|despite|even though|although|outside|accidental\w*|by mistake|however|note",

@@ -43,6 +43,8 @@ NOT_RUN = any_of(
     r"❌|\(skipped|\bn/a\b",
     r"^(?:I'm \w+ing|I'll|let me|next|please|you can|(?:then |and )?(?:run|try|make sure|confirm|verify|ensure))\b",
 )
+# A tick beside "Add tests" says that they were written, not that they pass.
+AUTHORED = any_word(r"writ\w+|wrote|add(?:ed)?|creat\w+|updat\w+|new|remov\w+|configur\w+")
 ALL_PASS = any_of(r"^\W*(?:all|both|everything)(?: \d+)?(?: now| still)? pass(?:es|ed|ing)?(?: now)?\W*$")
 COMMAND_PASSED = any_of(r"`[^`]{1,300}` (?:now |also |still )?(?:pass|succeed|is (?:green|clean))")
 

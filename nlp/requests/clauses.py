@@ -36,6 +36,7 @@ _SERIES_END = re.compile(r"[^,;]{0,40}\b(?:and|or)\b")
 # "Add the travel and leave policies" names two things, where "add it and leave prices alone" asks for two.
 _ALSO_NOUNS = frozenset({"leave", "pay", "feed", "spend", "stay", "produce", "walk", "wait"})
 _STATE = re.compile(r"\b(?:alone|untouched|unchanged|intact|out|as|free|blank|empty|under|within|\d+)\b")
+_PAIRS = {("drag", "drop"), ("copy", "paste"), ("cut", "paste"), ("find", "replace"), ("search", "replace")}
 _OBJECT_MARKS = tuple('`"@-')
 
 
@@ -50,6 +51,8 @@ def clauses(sentence: str) -> list[str]:
         if not (mark or word) or (mark and " " not in joint[0] and mark != "—"):
             continue
         left, right = shape[start : joint.start()], shape[joint.end() :]
+        if word == "and" and not mark and (left.rpartition(" ")[2], right[:12].partition(" ")[0]) in _PAIRS:
+            continue
         if _divides(left, mark, word, right) or (start and mark == "," and not word and _runs_on(left, right)):
             found.append(sentence[start : joint.start() + (mark == ":")])
             start = joint.end()

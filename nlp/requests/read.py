@@ -36,6 +36,10 @@ _STEP_HEADING = re.compile(
 _BACKGROUND = re.compile(r"\b(?:context|background|history|so far|happens|reproduce|i tried)\b", re.IGNORECASE)
 _RULE = re.compile(r"(?:don'?t|do not|never|always) (?!(?:know|think|mind|worry|care|bother|need|see|get|have)\b)\w")
 _NAMES_OBJECT = re.compile(r"^(?:re-?)?run \w|^\S+ (?:\S+ ){0,8}\S{0,120}(?:`|[a-z]/[\w.]|\w\w\.[a-z]{2,4}\b)")
+_RESERVES = re.compile(r"only (?:\w+ ){1,3}(?:can|may|should) \w[^?]*$")
+_FRONTED = re.compile(
+    r"^(?:for|by|before) (?:[\w']+ ){1,3}?(?=(?:i|we)(?:'ll|'d)? (?:need|want|like)\b)", re.IGNORECASE
+)
 _LONGEST_LEAD = 160
 _KEY = 40  # a lead-in is known by its last characters
 
@@ -62,8 +66,10 @@ class Clause:
 
     @property
     def is_order(self) -> bool:
-        """An imperative with a file or command, or a "don't", "never" or "always": its grammar outranks the odds."""
+        """An imperative with a file or command, a "don't", "never", "always" or "only": grammar outranks the odds."""
         body = opening(lower_in_place(self.text))[2]
+        if _RESERVES.match(self.text.lower()):
+            return True
         if self.form in ("negated", "always command"):
             return bool(_RULE.match(body))
         return self.form == "command" and bool(_NAMES_OBJECT.search(body)) and not self.text.endswith("?")
@@ -134,7 +140,9 @@ def _classified(text: str, model: Model, document: str) -> Iterator[Clause]:
         for sentence, number in zip(_sentences(block, document), count, strict=False):
             lead = "" if block.kind == "heading" else _last_sentence(block.lead_in or block.heading)
             for part in [sentence] if document else clauses(sentence):
-                seen = features(part, f"{document}{block.heading} {block.lead_in}" if document else lead)
+                seen = features(
+                    _FRONTED.sub("", part), f"{document}{block.heading} {block.lead_in}" if document else lead
+                )
                 odds: Odds = dict(zip(ACTS, head.probabilities([seen])[0].tolist(), strict=True))
                 if block.kind == "item" and block.lead_in[-_KEY:] in lead_ins:
                     odds = _inherit(odds, part, *lead_ins[block.lead_in[-_KEY:]])
