@@ -78,7 +78,7 @@ def package() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         tool("uv", "build", "--quiet", "--out-dir", scratch)
-        for index, source in enumerate((next(scratch.glob("*.whl")), f"git+{ROOT.as_uri()}")):
+        for index, source in enumerate((str(next(scratch.glob("*.whl"))), f"git+{ROOT.as_uri()}")):
             environment = scratch / f"environment-{index}"
             tool("uv", "venv", "--quiet", "--python", sys.executable, environment)
             tool("uv", "pip", "install", "--quiet", "--python", program(environment, "python"), source, cwd=scratch)
