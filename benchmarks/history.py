@@ -8,7 +8,6 @@ command on a tiny session. The two-core figure is wall time, so it needs an idle
 
 import argparse
 import gzip
-import json
 import os
 import re
 import shutil
@@ -21,6 +20,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from itertools import chain, cycle
 from pathlib import Path
+
+from reading import cpu_seconds, parse_only
 
 MOST_TIMES_BASELINE = 15.0
 LEAST_SPEED_UP = 1.6
@@ -84,20 +85,12 @@ def lines(path: Path) -> Iterator[bytes]:
         yield from file
 
 
-def parse_only(folder: Path) -> float:
-    start = time.process_time()
-    for path in folder.iterdir():
-        with path.open("rb") as file:
-            for line in file:
-                try:
-                    json.loads(line)
-                except ValueError:
-                    continue
-    return time.process_time() - start
+def parse_seconds(folder: Path) -> float:
+    return sum(cpu_seconds(parse_only, path) for path in folder.iterdir())
 
 
 def speed(bench: Bench, folder: Path) -> bool:
-    baseline, cost = min(parse_only(folder) for _ in range(bench.rounds)), bench.history(folder)
+    baseline, cost = min(parse_seconds(folder) for _ in range(bench.rounds)), bench.history(folder)
     print(f"json.loads alone     {baseline:.2f} s of CPU")
     ratio = cost.cpu / baseline
     print(

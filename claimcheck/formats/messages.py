@@ -7,11 +7,10 @@ from dataclasses import replace
 from claimcheck.events import Event, Message, Opening
 from claimcheck.formats.base import Origin, Place, prompt, remember
 from claimcheck.formats.fields import Record, embedded, first, mapping, mappings, string, text_of, texts
-from claimcheck.formats.tools import Call, Result, tool_events
+from claimcheck.formats.tools import CALL_ITEMS, Call, Result, tool_events
 from claimcheck.formats.words import joined_words
 
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
-_CALL_ITEMS = ("function_call", "custom_tool_call", "local_shell_call")
 _LIST_KEYS = ("messages", "input", "history")
 
 
@@ -22,7 +21,7 @@ def recognises(record: Record) -> bool:
 def _is_message(record: Record) -> bool:
     if record.get("role") in _ROLES:
         return "content" in record or "tool_calls" in record
-    return string(record.get("type")).removesuffix("_output") in _CALL_ITEMS
+    return string(record.get("type")).removesuffix("_output") in CALL_ITEMS
 
 
 def _listed(record: Record) -> list[Record]:
@@ -62,7 +61,7 @@ class MessagesReader:
         elif role in ("tool", "function") or kind.endswith("_call_output"):
             content = message.get("content", message.get("output"))
             yield from self._answered(first(message, "tool_call_id", "call_id", "name"), content, message, at)
-        elif kind in _CALL_ITEMS:
+        elif kind in CALL_ITEMS:
             self._called(message)
 
     def _assistant(self, message: Record, at: Place) -> Iterator[Event]:

@@ -14,6 +14,7 @@ from claimcheck.formats.outputs import Outcome, is_cut, stated_exit, unframe
 from claimcheck.formats.patches import BEGIN, END, patch_edits
 from claimcheck.formats.paths import absolute
 
+CALL_ITEMS = ("function_call", "custom_tool_call", "local_shell_call")  # tool calls in OpenAI's Responses API
 Shell = Literal["bash", "powershell"]
 
 _PATH_KEYS = ("file_path", "path", "absolute_path", "notebook_path", "filePath", "filename", "file", "target_file")

@@ -21,11 +21,10 @@ from claimcheck.formats.fields import (
     texts,
 )
 from claimcheck.formats.outputs import Outcome, unframe
-from claimcheck.formats.tools import Call, command_of
+from claimcheck.formats.tools import CALL_ITEMS, Call, command_of
 
 _KINDS = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _BOOKKEEPING = ("world_state", "inter_agent_communication_metadata", "token_usage_record")
-_CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _FORK_NOTICE = "You are the newly spawned agent."
 _MOST_BASES = 100
 
@@ -119,7 +118,7 @@ class RolloutReader:
 
     def _response(self, item: Record, time: str, at: Place) -> Iterator[Event]:
         kind = string(item.get("type"))
-        if kind in _CALLS:
+        if kind in CALL_ITEMS:
             yield from self._conversation.acting(at)
             yield from self._calls.called(item, self._cwd, time, at)
         elif kind.endswith("_call_output"):
