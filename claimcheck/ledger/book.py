@@ -20,7 +20,6 @@ class Ledger:
 
     def __init__(self, model: Model | None = None) -> None:
         self._model = model or load_model()
-        self._heard: list[Said | Filed] = []
         self._controls: list[tuple[int, Control]] = []
         self._conversation = Conversation()
 
@@ -31,7 +30,7 @@ class Ledger:
 
     @property
     def notes(self) -> tuple[Note, ...]:
-        return tuple(self._conversation.notes.values())
+        return tuple(dict(self._conversation.notes).values())
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:
@@ -50,9 +49,9 @@ class Ledger:
         if control := parse_control(prompt.text):
             self._controls.append((step, replace(control, turn=turn)))
             return
-        asked = next((heard.step for heard in reversed(self._heard) if isinstance(heard, Said)), step)
+        asked = step if self._conversation.asked is None else self._conversation.asked
         own, plan = split_plan(prompt.text)
-        self._take(
+        self._conversation.take(
             Said(
                 step=step,
                 turn=turn,
@@ -67,12 +66,14 @@ class Ledger:
 
     def approve(self, plan: Plan, *, step: int, turn: int) -> None:
         """Put in force a plan that the user approved."""
-        self._take(Said(step=step, turn=turn, line=plan.line, plan=plan_steps(plan.text, self._model), joins=True))
+        self._conversation.take(
+            Said(step=step, turn=turn, line=plan.line, plan=plan_steps(plan.text, self._model), joins=True)
+        )
 
     def read_rules(self, rules: Rules, *, step: int, root: str = "") -> None:
         """Put in force a rules file, in place of any earlier version of it."""
         found = file_rules(rules.path, rules.text, self._model, root)
-        self._take(Filed(step=step, source=locate(rules.path, root)[0], rules=found))
+        self._conversation.take(Filed(step=step, source=locate(rules.path, root)[0], rules=found))
 
     def excused(self, rule: Requirement) -> Requirement:
         """A rule from `rules_of`, with the exceptions that the user has made to it in this conversation."""
@@ -81,15 +82,7 @@ class Ledger:
     def rewind(self, step: int) -> None:
         """Forget all that was said from `step` on."""
         self._controls = [given for given in self._controls if given[0] < step]
-        kept = [heard for heard in self._heard if heard.step < step]
-        if len(kept) < len(self._heard):
-            self._heard, self._conversation = [], Conversation()
-            for heard in kept:
-                self._take(heard)
-
-    def _take(self, heard: Said | Filed) -> None:
-        self._heard.append(heard)
-        self._conversation.take(heard)
+        self._conversation.rewind(step)
 
 
 def rules_of(rules: Rules, *, model: Model | None = None, root: str = "", first_id: int = 1) -> tuple[Requirement, ...]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from claimcheck.ledger import vocabulary as v
 from claimcheck.ledger.documents import among_requests
@@ -51,16 +52,29 @@ class Filed:
 class Conversation:
     def __init__(self) -> None:
         self.entries = Entries()
-        self.notes: dict[str, Note] = {}
+        self.notes: list[tuple[str, Note]] = []  # each with its words in lower case
         self.conflicts: list[Conflict] = []
+        self.asked: int | None = None  # the step of the last prompt
         self._count = 0
         self._previous: Message | None = None
         self._listed: list[Entry] = []
         self._task: list[Entry] = []
         self._files: dict[str, list[Entry]] = {}
         self._grants: list[Remark] = []
+        self._marks: list[tuple[int, int]] = []  # for each thing heard, its step and the trail's length before it
+
+    def rewind(self, step: int) -> None:
+        """Forget all that was heard from `step` on."""
+        trail = self.entries.trail
+        while self._marks and self._marks[-1][0] >= step:
+            length = self._marks.pop()[1]
+            while len(trail) > length:
+                trail.pop()()
 
     def take(self, heard: Said | Filed) -> None:
+        # The fields are saved as they are, so each must be replaced and never changed in place, or else be trailed.
+        self._marks.append((heard.step, len(self.entries.trail)))
+        self.entries.trail.append(partial(vars(self).update, dict(vars(self))))
         if isinstance(heard, Filed):
             self._take_file(heard)
         else:
@@ -81,7 +95,7 @@ class Conversation:
         return entry.requirement
 
     def _take_prompt(self, said: Said) -> None:
-        self._count += 1
+        self._count, self.asked = self._count + 1, said.step
         message = Message(
             entries=self.entries,
             number=self._count,
@@ -135,7 +149,8 @@ class Conversation:
             elif entry.is_ban:
                 countermand(entry, message)
         elif clause.odds["fact"] + clause.odds["permit"] > _NOTED and remark.gist.topic:
-            self.notes[remark.gist.text] = Note(text=clause.text, line=message.line, step=message.step)
+            self.notes.append((remark.gist.text, Note(text=clause.text, line=message.line, step=message.step)))
+            self.entries.trail.append(self.notes.pop)
 
     def _start_work(self, said: Said, message: Message) -> None:
         words = said.clauses[0].text if said.clauses else "The plan is approved."
@@ -168,7 +183,8 @@ class Conversation:
         return found
 
     def _remember(self, message: Message) -> None:
-        self.conflicts += message.conflicts
+        if message.conflicts:
+            self.conflicts = [*self.conflicts, *message.conflicts]
         if message.added or message.revised:
             message.previous, self._previous = None, message
         series = [entry.series for entry in message.added if entry.series]
@@ -187,7 +203,7 @@ class Conversation:
             now.append(entry)
         for entry in before.values():
             entry.mark("withdrawn", self._count)
-        self._files[filed.source] = now
+        self._files = {**self._files, filed.source: now}
 
 
 def _supersede_or_withdraw(remark: Remark, message: Message) -> bool:

@@ -272,19 +272,28 @@ PIECES = st.sampled_from(
             "\0",
             "R1",
             "the last two",
+            "Our database is Postgres 15.",
         ],
     ]
 )
 
 
+PROMPTS = st.lists(st.lists(PIECES, max_size=6).map(" ".join), min_size=1, max_size=6)
+
+
 @settings(max_examples=150, derandomize=True, deadline=None)
-@given(st.lists(st.lists(PIECES, max_size=6).map(" ".join), min_size=1, max_size=6), st.integers(0, 6))
-def test_a_rewind_leaves_the_ledger_of_the_shorter_conversation(prompts, kept):
+@given(PROMPTS, st.integers(0, 6), PROMPTS)
+def test_a_rewind_leaves_the_ledger_of_the_shorter_conversation(prompts, kept, later):
     ledger = play(*prompts)
     ids = {requirement.id for requirement in ledger.requirements}
     assert {link for r in ledger.requirements for link in (r.replaces, r.replaced_by)} <= ids | {""}
     ledger.rewind(10 * kept + 1)
     assert ledger.requirements == play(*prompts[:kept]).requirements
+    for turn, text in enumerate(later, len(prompts[:kept]) + 1):
+        ledger.hear(Prompt(text=text), step=10 * turn, turn=turn)
+    straight = play(*prompts[:kept], *later)
+    assert ledger.requirements == straight.requirements
+    assert (ledger.notes, ledger.conflicts) == (straight.notes, straight.conflicts)
 
 
 def test_an_empty_ledger_has_nothing_to_revise():
