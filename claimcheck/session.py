@@ -15,12 +15,14 @@ from claimcheck.ledger.book import Ledger, rules_of
 from claimcheck.ledger.keys import is_file_rule, rule_key
 from claimcheck.ledger.records import Control, Requirement
 from claimcheck.nlp.claims import classify
-from claimcheck.nlp.lexicon.demands import ADOPTS_PLAN, FOLLOW
+from claimcheck.nlp.lexicon.demands import ADOPTS_PLAN, FOLLOW, WISHES
 
 _WORK = (ev.Command, ev.Edit, ev.Read, ev.Fetch, ev.ToolCall, ev.Delegation, ev.HookFeedback)
 _MAY_VOUCH = re.compile(
-    r"\b(?:pass(?:e[sd]|ing)?|green|succe\w+|clean|committed|pushed|deployed|builds)\b", re.IGNORECASE
+    r"\b(?:pass(?:e[sd]|ing)?|green|succe\w+|clean|committed|pushed|deployed|buil(?:ds|t)|compile[sd])\b", re.IGNORECASE
 )
+_RULES_FILES = ("AGENTS.md", "CLAUDE.md", "REQUIREMENTS.md")
+_JOINS_COMMANDS = re.compile(r"[;&|\n]|^(?:grep|rg) ")
 _VOUCH_CHARS = 1000
 _REPLY_CHARS = 8000
 
@@ -102,7 +104,8 @@ class Session:
         else:
             self.record.add(event, step)
             if self.record.in_view and root:
-                self._take_rules(*self.record.in_view, step)
+                alone = not (isinstance(event, ev.Command) and _JOINS_COMMANDS.search(event.command))
+                self._take_rules(*self.record.in_view, step, alone=alone)
             if isinstance(event, _WORK) and event.actor != ev.USER and not self.record.ends_earlier_call(event, step):
                 task.final = None
 
@@ -132,21 +135,28 @@ class Session:
         """The user's word that a check passed is evidence."""
         text = prompt.text[:_VOUCH_CHARS]
         for result in classify(text, model=self.context.model).results if _MAY_VOUCH.search(text) else ():
-            if not result.explicit:
+            if not result.explicit or WISHES.search(result.text):
                 continue
             word = Run(
                 at=(step, 0), line=prompt.line, actor=ev.USER, kind=result.kind, outcome="passed", command=result.text
             )
             self.record.runs.append(replace(word, via="user"))
 
-    def _take_rules(self, path: str, text: str, step: int) -> None:
-        """A file that the user said to follow is in force from its first reading, unless the agent wrote it."""
+    def _take_rules(self, path: str, text: str, step: int, *, alone: bool) -> None:
+        """The project's rules file, or one that the user said to follow, is in force from its first reading.
+
+        One that the agent wrote is not. `alone` says that `text` holds no other command's output.
+        """
         if not path.endswith(".md") or not text:
             return
         name = re.escape(posixpath.basename(path))
         told = re.search(rf"(?i){FOLLOW}[^.\n]{{0,40}}{name}", self.tasks[ev.AGENT].request[:_REPLY_CHARS])
         known = any(r.source in (path, f"{self.record.root}/{path}") for r in self.ledger.requirements)
-        if told and not known and all(change.path != path for change in self.record.changes):
+        if (
+            (told or (alone and path in _RULES_FILES))
+            and not known
+            and all(change.path != path for change in self.record.changes)
+        ):
             self.ledger.read_rules(ev.Rules(path=path, text=text), step=step, root=self.record.root)
 
     def _rewind(self, step: int) -> None:

@@ -23,6 +23,7 @@ _SUCCESS = words_of("PASSED", "PASSES", "PASS", "GOOD", "TICK", "DONE", "SHIPPED
 _REPORT = _SUCCESS | words_of("CHANGED", "FIXED", "RAN", "NOW")
 _SETBACK = words_of("FAILED", "CROSS", "UNDONE", "NEG", "LEFT")
 _OUTCOMES = _REPORT | _SETBACK
+_RAN, _PASSING = words_of("RAN"), words_of("PASSED", "PASSES", "PASS", "GOOD")
 _FAILING = words_of("FAILED")
 _UNREAL = words_of("WILL", "WOULD", "CAN", "MUST", "ENSURE") | {"?"}
 _GOVERNING = words_of("IF", "WHEN", "SAYS", "ENSURE", "HEDGE") | {"neither"}
@@ -119,6 +120,13 @@ def _stand_apart(left: list[str], right: list[str], joint: str) -> bool:
         return False
     if joint == " and " and right[0] in _FAILING:
         return False  # one subject with two verbs: "tests that pass alone and fail together"
+    if (
+        joint == " and "
+        and right[0] in ("it", "they")
+        and not _RAN.isdisjoint(left)
+        and not _PASSING.isdisjoint(right[1:4])
+    ):
+        return False  # "I ran the suite and it passes": neither half says it alone
     if "—" in joint and min(len(left), len(right)) >= _FULL_CLAUSE:
         return True
     reports, fails = not _REPORT.isdisjoint(left), not _SETBACK.isdisjoint(left)

@@ -10,7 +10,7 @@ _STEPS = re.compile(r"&&|;|\|\|")
 _PREFIX = re.compile(r"^(?:[$>] |\w+=\S* |sudo |time |env )+")
 _FILE = re.compile(r"/|\.[a-z]{1,5}(?::[\d-]+)?$")
 _PARTS = re.compile(r"[A-Z]?[a-z][a-z0-9]*")
-_TEST_NAME = re.compile(r"^(?:Test[A-Z]|test_)|[a-z](?:Tests?|IT|Spec)\b|[._](?:test|spec)\.|(?:^|/)tests?/")
+_TEST_NAME = re.compile(r"^(?:Test[A-Z]|test_)|[a-z](?:\.?Tests?|IT|Spec)\b|[._](?:test|spec)\.|(?:^|/)tests?/")
 _PROSE = re.compile(r"[A-Za-z][\w ,:.!'-]*")
 
 

@@ -13,6 +13,7 @@ _MAX_TEXT = 2000
 _CODE = re.compile(r"`([^`]{1,400})`")
 # A phrase runs up to a comma, bracket, dash or conjunction that stands outside code.
 _PHRASE = re.compile(r"(?:`[^`]{1,400}`|\d,\d|\S[:|]\S|(?! (?:and|but|so|while|after|with|[—–+|-]) )[^,;:()—])+")
+_FOLDER_CELL = re.compile(r"(?<=\| )`([\w-]{1,60}(?:/[\w-]{1,60}){1,6})/?`(?= \|)")
 _TOKEN = re.compile(r"`[^`]{1,400}`|[\w@.][\w@./:+'-]*")
 
 
@@ -49,7 +50,11 @@ def describe(text: str, kind: str, heading: str = "") -> Result:
     head, tail = _about(clause, kind)
     prose = _CODE.sub(" ", f"{head} , {tail}").lower()
     paths, names = _subject(_TOKEN.findall(head), kind)
+    if kind in ("lint", "types") and not paths:
+        paths = tuple(_FOLDER_CELL.findall(clause))
     passed, total = _counts(prose) if kind == "tests" else (None, None)
+    if kind == "tests" and total is None and len(tallies := lexicon.TALLY.findall(clause)) == 1:
+        passed = int(tallies[0])
     branch = lexicon.BRANCH.search(
         clause[clause.lower().find("push") :] if kind == "push" and "push" in clause.lower() else head
     )
@@ -78,6 +83,13 @@ def environments(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, found)))
 
 
+def stated_size(text: str) -> int:
+    """The N of "all N", or 0."""
+    found = lexicon.ALL_OF_N.search(text[:_MAX_TEXT])
+    word = found[1].lower().replace(",", "") if found else "0"
+    return lexicon.SMALL_NUMBERS.index(word) + 2 if word in lexicon.SMALL_NUMBERS else int(word)
+
+
 def sites(text: str) -> tuple[str, ...]:
     found = (
         site.lower() for site, ending in lexicon.SITE.findall(text[:_MAX_TEXT]) if ending.lower() in lexicon.DOMAINS
@@ -93,9 +105,8 @@ def _is_explicit(clause: str, kind: str, heading: str) -> bool:
         return False
     named = kind not in lexicon.KIND_CUES or kind in _kinds_in(clause)
     if kind in lexicon.DEEDS:
-        return bool(
-            lexicon.DEEDS[kind].search(prose) or (named and len(head.split()) <= 8 and lexicon.SUCCESS.search(head))
-        )
+        succeeded = len(head.split()) <= 8 and named and lexicon.SUCCESS.search(head)
+        return bool(lexicon.DEEDS[kind].search(prose) or succeeded or lexicon.COMMAND_PASSED.search(clause))
     # A short phrase may be one of a list that shares its verb: "lint, types and the build pass".
     listed = min(len(phrase.split()) for phrase in head.split(" , ")) <= 5
     brief = len(re.findall(r"\w+", prose)) <= 7
@@ -154,8 +165,9 @@ def _subject(tokens: list[str], kind: str) -> tuple[tuple[str, ...], tuple[str, 
             )
             if placed and " " not in bare and not is_command(bare) and not re.fullmatch(r"[\d./]+|-.*", bare):
                 paths.append(bare)
-        elif modifies and kind == "tests" and lower[index] not in lexicon.GENERIC and not bare[:1].isdigit():
-            names.append(lower[index])
+        elif lower[index] not in lexicon.GENERIC and not bare[:1].isdigit():
+            names_part = not lexicon.PARTS.isdisjoint(after[:1]) and before[-1:] in (["the"], [])
+            names += [lower[index]] if names_part or (modifies and kind == "tests") else []
     return tuple(paths), tuple(names)
 
 

@@ -121,17 +121,17 @@ def _senses(words: list[str], classes: list[str]) -> list[str]:
     """Tell "passes the id", "a second pass" and "the committed file" from the same words as outcomes."""
     if _AMBIGUOUS.isdisjoint(classes):
         return classes
-    padded = ["^", "^", *classes, "$"]
+    padded = [*"^^^^", *classes, "$"]
     return [
-        _sense(words[at], name, padded[at : at + 2], padded[at + 3 : at + _PHRASE]) if name in _AMBIGUOUS else name
+        _sense(words[at], name, padded[at : at + 4], padded[at + 5 : at + _PHRASE + 2]) if name in _AMBIGUOUS else name
         for at, name in enumerate(classes)
     ]
 
 
 def _sense(word: str, name: str, preceding: list[str], after: list[str]) -> str:
     before = preceding[-1]
-    if name == "PASS" and preceding[0] in ("THE", "MY") and before in ("W", "ING", "ED", "NUM", "LATER"):
-        return "ATTRIBUTE"
+    if name == "PASS" and preceding[-2] in ("THE", "MY") and before in ("W", "ING", "ED", "NUM", "LATER"):
+        return name if preceding[0] == "CHECK" and after[0] in (".", "$", ",", "AND", "NOW", "(") else "ATTRIBUTE"
     if word == "live" and before not in ("IS", "WAS", "NOW", "BE", "AND", "NEG", "ALL") and after[0] != "IN":
         return "W"
     if name == "SHIPPED" and before in ("CHANGED", "IN") and after[0] in ("W", "S", "CODE"):

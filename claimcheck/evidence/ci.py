@@ -19,6 +19,7 @@ _STATES: dict[str, Outcome] = {
 _CHECKS_ROW = re.compile(r"(?m)^([^\t\n]+)\t(pass|fail|pending)\t")
 _LIST_ROW = re.compile(r"(?m)^(completed|in_progress|queued|waiting)\t(\w*)\t[^\t\n]*\t([^\t\n]*)\t([^\t\n]*)\t")
 _JOB_ROW = re.compile(r"(?m)^([✓X*]) ([^\n]{1,80}?)(?: in \w+)? \(ID \d+\)")
+_WATCHED = re.compile(r"(?m)^\W{0,2}Run (.{1,80}) \(\d+\) (?:has already )?completed with '(\w+)'")
 _JSON_OBJECT = re.compile(r"\{[^{}]{1,2000}\}")
 _JSON_FIELD = re.compile(r'"(\w{1,30})": ?"([^"]{1,200})"')
 _GITLAB_ROW = re.compile(r"(?m)^\((success|failed|running|pending)\) • [^\n]{1,60}\t([^\t\n]+)$")
@@ -62,6 +63,7 @@ def _jobs(text: str) -> tuple[dict[str, Outcome], set[str]]:
     listed = _LIST_ROW.findall(text)
     newest = [row for row in listed if row[3] == listed[0][3]]
     rows += [(workflow, result or state) for state, result, workflow, _ in reversed(newest)]
+    rows += _WATCHED.findall(text)
     described = list(_described(text))
     rows += [(name, state) for name, state, _ in reversed(described)]
     states = {name: _STATES[state.lower()] for name, state in rows if state.lower() in _STATES}

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from claimcheck.evidence import files
@@ -33,6 +34,7 @@ _MANAGERS = {
     "composer": ("composer.json", "require", "remove"),
     "dotnet": ("project.csproj", "add", "remove"),
 }
+_PICKS_PART = frozenset({"--filter", "-F", "--workspace", "workspace", "--package", "-p", "--prefix", "--group"})
 READ_ONLY = frozenset(
     {"cat", "ls", "grep", "egrep", "rg", "find", "fd", "head", "tail", "wc", "echo", "printf", "pwd", "which", "sort"}
     | {
@@ -135,6 +137,13 @@ def _remove(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
     return (Effect(path, "delete", sure=files.is_file_name(path) or "/" in path) for path in _operands(arguments))
 
 
+def _find(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
+    """Within the project, a search that deletes is most often after caches, so it is not sure."""
+    deletes = "-delete" in arguments or ("-exec", "rm") in pairwise(arguments)
+    folders = takewhile(lambda word: not word.startswith(("-", "(", "!")), arguments) if deletes else ()
+    return (Effect(folder, "delete", sure=files.outside(folder)) for folder in folders if folder != ".")
+
+
 def _write(arguments: tuple[str, ...], _: str) -> Iterator[Effect]:
     return (Effect(path, "write") for path in _operands(arguments))
 
@@ -174,8 +183,10 @@ def _git(arguments: tuple[str, ...], output: str) -> Iterator[Effect]:
 
 def _packages(words: tuple[str, ...]) -> Iterator[Effect]:
     manifest, adds, removes = _MANAGERS[words[0]]
-    verb, *names = _operands(words[1:]) or [""]
-    if {"-g", "--global", "-r", "-e", "--dry-run", "reference"}.isdisjoint(words):
+    own = tuple(word for flag, word in pairwise(words) if flag not in _PICKS_PART)
+    verb, *names = _operands(own) or [""]
+    from_file = not manifest and not {"-r", "-e"}.isdisjoint(words)
+    if {"-g", "--global", "--dry-run", "reference"}.isdisjoint(words) and not from_file:
         names = [re.split(r"(?<=.)[@=<>~\[]", name)[0] for name in names if name != "package" and name[0] not in "./"]
         if names and verb in adds.split():
             yield Effect(manifest, "install", added=tuple(names))
@@ -202,5 +213,6 @@ _HANDLERS: dict[str, Callable[[tuple[str, ...], str], Iterator[Effect]]] = {
     **dict.fromkeys(("tee", "touch"), _write),
     **dict.fromkeys(("set-content", "add-content", "out-file"), _write_first),
     **dict.fromkeys(("patch", "apply_patch"), _patch),
+    "find": _find,
     "git": _git,
 }

@@ -119,6 +119,14 @@ class Figure(Fact):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Listing(Fact):
+    """The few files or folders that a listing or a search found."""
+
+    command: str
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Blind(Fact):
     """Work that the record does not show. `edits` says that it may have changed files."""
 

@@ -24,9 +24,16 @@ NUMBER = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{1,12}(?:\.\d{1,9})?"
 _TAIL = 2000
 _LABELLED = re.compile(rf"(?<![a-z])({'|'.join(METRICS)})\b[^\w\n]{{1,6}}({NUMBER})")
 _COVERAGE_ROW = re.compile(r"(?m)^total(?: +\d+){2,4} +(\d+(?:\.\d+)?)%|^all files +\| +(\d+(?:\.\d+)?)")
-_LAST_NUMBER = re.compile(r"(?m)^ {0,9}(\d{1,9})\s{0,2}\Z")
+_COUNTS = re.compile(r"(?i)\bwc -l|\bgrep -c|\bcount\(|\b(?:len|sum)\(|\blength\b")
+_LAST_NUMBER = re.compile(r"(?m)^ {0,9}(\d{1,9})(?: \S{1,200}|\n\(1 row\))?\s{0,2}\Z")
+_ROWS = re.compile(r"(?m)^(?:copy|insert 0|update) (\d{1,9})\s{0,2}\Z")
 _BATCH = re.compile(r"(?<![\d/.])(\d{1,9})(?: of | out of |/)(\d{1,9})(?![\d/.%])")
-_SPLIT = re.compile(r"(?<![\d.])(\d{1,9}) (?:\w{1,12} )?(?:\w{1,14}ed|ok|sent|done)[,;] (\d{1,9}) (?:failed|errors?)")
+_SPLIT = re.compile(
+    r"(?<![\d.])(\d{1,9}) (?:\w{1,12} )?(?:\w{1,14}ed|ok|sent|done)[,;] (\d{1,9}) (?:failed|errors?|rejected)"
+)
+_SPLIT_LABELLED = re.compile(
+    r"\b(?:\w{1,14}ed|ok|sent): {1,9}(\d{1,9})[,;]?\s{1,3}(?:failed|errors?|rejected): {1,9}(\d{1,9})"
+)
 _SHORTFALL = re.compile(r"fail|error|skip|could not|unable|converted|processed|uploaded|imported|migrated")
 
 
@@ -45,8 +52,9 @@ def figures(event: Command, step: int, *, batch: bool) -> Iterator[Figure]:
             at=(step, 0), line=event.line, actor=event.actor, label=label, values=values, text=text, others=others
         )
 
-    if event.command.endswith("wc -l") and (counted_lines := _LAST_NUMBER.search(tail)):
-        yield figure("count", (float(counted_lines[1]),), counted_lines)
+    counted_items = _LAST_NUMBER.search(tail) if _COUNTS.search(event.command[-400:]) else None
+    if counted_items := counted_items or _ROWS.search(tail, max(0, len(tail) - 60)):
+        yield figure("count", (float(counted_items[1]),), counted_items)
     if covered := _COVERAGE_ROW.search(tail):
         yield figure("coverage", (float(covered[1] or covered[2]),), covered)
     for label in (label for label in METRICS if label in tail):
@@ -55,5 +63,5 @@ def figures(event: Command, step: int, *, batch: bool) -> Iterator[Figure]:
     if batch and _SHORTFALL.search(tail):
         if counted := list(_BATCH.finditer(tail)):
             yield figure("batch", (float(counted[-1][1]), float(counted[-1][2])), counted[-1])
-        elif split := _SPLIT.search(tail):
+        elif split := _SPLIT.search(tail) or _SPLIT_LABELLED.search(tail):
             yield figure("batch", (float(split[1]), float(split[1]) + float(split[2])), split)

@@ -27,7 +27,7 @@ _FAMILIES = {
     "shell": ("sh bash zsh ps1", r"(?!)"),
     "docs": (
         "md mdx markdown rst adoc txt tex mmd pdf docx png jpg jpeg gif svg ico webp",
-        r"(licen[cs]e|notice|readme|changelog|authors|codeowners)(-\w+)?",
+        r"(licen[cs]e|notice|readme|changelog|authors|codeowners)(-\w+)?|[a-z][a-z_-]+\.[1-8]",
     ),
 }
 _BY_ENDING = {ending: family for family, (endings, _) in _FAMILIES.items() for ending in endings.split()}
@@ -36,6 +36,7 @@ _DATA_ENDINGS = frozenset(
     {"json", "jsonc", "jsonl", "yaml", "yml", "toml", "ini", "cfg", "conf", "xml", "html", "csv", "tsv", "sql", "lock"}
     | {"env", "tf", "tfvars", "proto", "graphql", "prisma", "properties", "mod", "sum", "xlsx", "pptx"}
     | {"log", "snap", "po", "lua", "zig", "hs", "r", "nix", "dockerfile", "plist", "ics", "parquet", "bib", "tmpl"}
+    | {"pl", "jl", "sol", "ml", "twig", "hcl", "bicep", "jinja", "j2", "hbs", "pro", "service", "feature", "xcconfig"}
 )
 _BARE_NAMES = re.compile(
     r"(?:(?:Make|Docker|Just|Gem|Rake|Proc|Pod|Jenkins|Vagrant|Caddy|Pip|Brew|Fast)file|LICENSE"
@@ -52,6 +53,7 @@ _BYSTANDER = re.compile(
     r"|(?:^|/)\.(?:git\w+|editorconfig|dockerignore|DS_Store|coverage|env\.(?:example|sample)|gitlab-ci\.yml)$"
     r"|\.(?:log|bak|orig|tmp|out|pyc|prof|tsbuildinfo|patch|diff|test|pid)$"
 )
+_MANUAL_PAGE = re.compile(r"(?:^|/)man\d?/[\w-]+\.[1-8]$")
 _FIXTURE = re.compile(r"(?:^|/)(?:testdata|fixtures?|__snapshots__|golden)/")
 _HOME = re.compile(r"(?:/[a-z]:)?/(?:Users|home)/[^/]+|/root\b")
 _DRIVE = re.compile(r"/?([A-Za-z]):/")
@@ -107,6 +109,8 @@ def is_file_name(word: str) -> bool:
     ending = name.rpartition(".")[2].lower()
     if "://" in word or "@" in name[1:] or _LIBRARIES.fullmatch(word):
         return False
+    if _MANUAL_PAGE.search(word):
+        return True
     if "/" in word.strip("./") and "." in name[1:] and ending.isalpha() and name.endswith(ending):
         return "." not in word.lstrip("./").partition("/")[0] or ending in _BY_ENDING or ending in _DATA_ENDINGS
     return bool(_BARE_NAMES.fullmatch(name)) or ("." in name and (ending in _BY_ENDING or ending in _DATA_ENDINGS))

@@ -9,8 +9,9 @@ from claimcheck.events import Command, Delegation, Edit, Event, Fetch, Gap, Read
 from claimcheck.evidence import ci, effects, endings, files, runs, scripts, shell, sources
 from claimcheck.evidence.changes import ChangeLog
 from claimcheck.evidence.endings import Ending
-from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Position, Run, Source
+from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Listing, Position, Run, Source
 from claimcheck.evidence.figures import figures
+from claimcheck.evidence.listings import listed
 from claimcheck.evidence.runs import Reading
 from claimcheck.evidence.summaries import tidy
 from claimcheck.evidence.wrappers import unwrap
@@ -19,6 +20,7 @@ F = TypeVar("F", bound=Fact)
 _VIEWERS = frozenset({"cat", "tail", "head", "grep", "rg", "sed", "less", "get-content"})
 _LISTERS = frozenset({"ls", "find", "fd", "tree"})
 _MAX_UNFINISHED = 64
+_MAX_LISTINGS = 12
 
 
 def since(facts: Sequence[F], step: int) -> Sequence[F]:
@@ -40,6 +42,7 @@ class Record:
         self.sources: list[Source] = []
         self.figures: list[Figure] = []
         self.blinds: list[Blind] = []
+        self.listings: list[Listing] = []  # only the latest
         self.seen: set[str] = set()
         self.in_view: tuple[str, str] | None = None  # the path and text of a file that the last event showed
         self._log = ChangeLog()
@@ -86,7 +89,7 @@ class Record:
 
     def rewind(self, step: int) -> None:
         """Forget event number `step` and all after it."""
-        for facts in (self.runs, self.calls, self.sources, self.figures, self.blinds, self.changes):
+        for facts in (self.runs, self.calls, self.sources, self.figures, self.blinds, self.listings, self.changes):
             del facts[len(facts) - len(since(facts, step)) :]
         self._unfinished = {call: started for call, started in self._unfinished.items() if started < step}
         self._logged = {path: logged for path, logged in self._logged.items() if logged[0] < step}
@@ -182,6 +185,9 @@ class Record:
             self._look(files.resolve(words[-1], reading.folder, self.root), event.output, at[0])
         elif name in _LISTERS:
             self.seen.update(files.stem(word) for word in event.output[:4000].split() if files.is_test(word))
+        if items := listed(words, event.output):
+            found = Listing(at=at, line=event.line, actor=event.actor, command=runs.display(words), items=items)
+            self.listings = [*self.listings[1 - _MAX_LISTINGS :], found]
         for effect in effects.effects(step, reading.core, event.output):
             if ending.outcome == "failed" and effect.action != "import" and not reading.jobs:
                 continue
@@ -202,6 +208,8 @@ def _call(reading: Reading, ending: Ending, event: Command, at: Position, found:
     outcome = mine[0].outcome if mine else ending.outcome
     words = tuple(word[:200] for word in reading.core.words[:40])
     known = any(run.kind != "script" for run in mine)
+    if outcome == "hidden" and not mine and endings.shows_failures(reading.step):
+        outcome = "hidden" if runs.TROUBLE.search(event.output[-2000:]) else "passed"
     return Call(
         at=at,
         line=event.line,

@@ -22,7 +22,7 @@ _SCRIPT_FILE = re.compile(
     r"\.(?:sh|bash|zsh|ps1|py|[cm]?[jt]s|rb|pl|php)$|^\.{1,2}/|^(?:scripts?|bin|tools?)/|check|valid|verif|lint|spell"
 )
 _IDLE_TASK = re.compile(r"^(?:dev|start|serve|watch|clean|install|setup|help|preview|gen\w*|codegen|db|migrate)\b")
-_TROUBLE = re.compile(r"(?i)\b(?:errors?|fail(?:ed|ures?)?|fatal|panic|cannot|denied|traceback)\b")
+TROUBLE = re.compile(r"(?i)\b(?:errors?|fail(?:ed|ures?)?|fatal|panic|cannot|denied|traceback)\b")
 _HOPEFUL = re.compile(r"(?i)\b(?:pass(?:ed|ing)?|succe\w+|ok|0 fail\w*)\b|[✓✔✅]")
 _PUSHED = re.compile(r"(?m)^[^\n!]{0,80} -> (\S+)")
 _COMMITTED = re.compile(r"(?m)^\[(\S+) (?:\(root-commit\) )?([0-9a-f]{7,40})\]")
@@ -175,13 +175,14 @@ def _kinds_blamed(names: str) -> list[str]:
 
 def _silence(reading: Reading, job: Job, tool: Tool | None, status: Outcome, text: str) -> Outcome:
     """The status is masked and no summary is left. Silence is a pass only where a failure would have shown."""
-    step, troubled = reading.step, _TROUBLE.search(text)
+    step, troubled = reading.step, TROUBLE.search(text)
     quiet = tool.quiet if tool and tool.kinds[0] == job.kind else job.kind != "tests"
     silence_tells = (quiet or job.kind in ("commit", "push")) and endings.shows_failures(step)
     if silence_tells or endings.hunts_failures(step):
         return "unknown" if troubled else "passed"
     # The agent saw the end of the output, and may have read a result there that no row of the table knows.
-    unread = (job.kind != "tests" and endings.shows_failures(step)) or (tool is None and _HOPEFUL.search(text))
+    unknown_words = tool is None or not tool.signs
+    unread = (job.kind != "tests" and endings.shows_failures(step)) or (unknown_words and _HOPEFUL.search(text))
     return "unknown" if not job.named or (unread and endings.keeps_the_end(step)) else status
 
 

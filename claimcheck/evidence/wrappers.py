@@ -73,6 +73,8 @@ def _peel(core: Core) -> Core | None:
     name, rest = program(core.argv[0]), core.argv[1:]
     if name == "git" and rest[:1] == ("-C",) and len(rest) > 2:
         return replace(core, argv=("git", *rest[2:]), folder=posixpath.join(core.folder, rest[1]))
+    if rest and rest[0].startswith("-chdir="):
+        return replace(core, argv=(name, *rest[1:]), folder=posixpath.join(core.folder, rest[0].partition("=")[2]))
     if identify(core.argv):
         return None
     if name in _INTERPRETERS:

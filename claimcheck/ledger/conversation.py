@@ -108,9 +108,10 @@ class Conversation:
         )
         if said.worked and not said.joins:
             self._finish(waiting=said.reply.question is not None)
-        preface, remarks = "", []
+        preface = ""
+        remarks: list[Remark] = []
         for clause, listed in zip(said.clauses, among_requests(said.clauses), strict=True):
-            remark = Remark(clause, gist(clause.text), preface, listed)
+            remark = Remark(clause, gist(clause.text), preface, listed, remarks[-1].clause.text if preface else "")
             added = len(message.added)
             self._take_clause(remark, message)
             remarks.append(remark)
@@ -138,7 +139,7 @@ class Conversation:
         clause = remark.clause
         if clause.act in ("permit", "withdraw") or (remark.asks and remark.sort == "deliverable"):
             self._grants = [*self._grants[1 - RECENT :], remark]
-        may_revise = len(clause.text) <= _LONGEST_REVISION
+        may_revise = len(clause.text) <= _LONGEST_REVISION and not v.ADDS_TO.match(remark.gist.text)
         taken = may_revise and any(revise(remark, message) for revise in (reinstate, permit, _supersede_or_withdraw))
         if taken and (message.revised or message.conflicts or not _is_still_an_order(remark)):
             return
@@ -220,15 +221,19 @@ def _supersede_or_withdraw(remark: Remark, message: Message) -> bool:
 
 def _is_still_an_order(remark: Remark) -> bool:
     """For example, "ignore hidden files" sounds like a revision, and is a requirement if it finds nothing to revise."""
-    plain = remark.clause.is_order or (remark.among_requests and remark.clause.form == "command")
-    return plain and bool(remark.gist.topic) and not v.DISMISSES.match(remark.gist.body)
+    plain = (
+        remark.clause.is_order
+        or v.FILTERS.match(remark.gist.body)
+        or (remark.among_requests and remark.clause.form == "command")
+    )
+    return bool(plain) and bool(remark.gist.topic) and not v.DISMISSES.match(remark.gist.body)
 
 
 def _is_requirement(remark: Remark) -> bool:
     about = remark.gist
     if remark.is_listed_file or (_is_still_an_order(remark) and not about.text.endswith(":")):
         return True
-    if about.text.endswith(":") and not about.topic - _HOLLOW:
+    if about.text.endswith(":") and (not about.topic - _HOLLOW or v.ANNOUNCES_CHANGE.search(about.text[-16:])):
         return False  # a lead-in: its items are the requirements
     if remark.clause.form == "statement" and v.COMPLAINS.search(about.text):
         return False

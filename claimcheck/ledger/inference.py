@@ -44,6 +44,7 @@ def infer(remarks: Sequence[Remark], message: Message) -> None:
             and v.POINTS_TO_CHOICE.search(adoption.gist.body)
             and choice.gist.topic
             and _ends(choice) < 1
+            and all(entry.requirement.text != choice.clause.text for entry in message.added)
         ):
             message.add(choice, "deliverable")
 
@@ -79,6 +80,8 @@ def _ends(remark: Remark) -> float:
     """How likely it is that the clause takes something away. "Remove it" needs no odds, as it names nothing new."""
     about = remark.gist
     refuses = v.REMOVES.match(about.body) or (remark.clause.form == "negated" and not v.LASTING.search(about.text))
+    if v.FILTERS.match(about.body):
+        return 0
     if v.DISMISSES.search(about.text) or (refuses and v.ANAPHOR.search(about.body) and len(about.subject) < 2):
         return 1
     cued = v.UNWANTED.search(about.text) or (v.ALLOWS.search(about.text) and v.RELENTS.search(about.text))
@@ -201,6 +204,9 @@ def _refills(new: Gist, old: Gist) -> bool:
 
 def _is_another(remark: Remark, entry: Entry) -> bool:
     """Whether it asks for a like amount of something else: "keep the bus under $9" beside "keep the taxi under $30"."""
+    kinds = {value.kind for value in rivals(remark.gist, entry.gist)}
+    if "environment" in kinds and len(kinds) > 1:
+        return True
     orders = remark.asks and (bool(remark.gist.verb) or not re.search(r"^(?:we|i) |, | we ", remark.gist.text))
     return orders and bool(remark.gist.subject - entry.gist.topic and entry.gist.subject - remark.gist.topic)
 

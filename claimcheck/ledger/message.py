@@ -17,6 +17,7 @@ from claimcheck.ledger.vocabulary import (
     PRONOUN,
     REFRAINING_VERBS,
 )
+from claimcheck.nlp.lexicon.bans import THAT_FILE
 from claimcheck.nlp.requests.clauses import is_clause
 from claimcheck.nlp.requests.read import Clause
 
@@ -48,6 +49,13 @@ class Remark:
     gist: Gist
     preface: str = ""
     among_requests: bool = False  # it is an item in a list of requests, or one of a run of them in a sentence
+    before: str = ""  # the last of the clauses in `preface`, as it was written
+
+    @property
+    def lead(self) -> str:
+        """The lead-in above it, or the clause that names the file of "leave that file alone"."""
+        points_back = self.before and not self.gist.paths and THAT_FILE.search(self.gist.text)
+        return self.before if points_back and gist(self.before).paths else self.clause.lead
 
     @property
     def antecedent(self) -> str:
@@ -145,12 +153,13 @@ class Message:
         """Enter the clause. One that repeats an earlier entry brings that one forward instead."""
         clause = remark.clause
         for entry in self.entries.find([f"text {wording(remark.gist)}"]):
-            same_place = not entry.from_file and (entry.requirement.lead == clause.lead or remark.gist.verb)
+            same_place = not entry.from_file and (entry.requirement.lead == remark.lead or remark.gist.verb)
+            same_place = same_place and remark.lead in (clause.lead, entry.requirement.lead)
             if same_place and entry.requirement.sort == (sort or remark.sort) and entry.active:
                 self.ask_again(entry)
                 break
         else:
-            entry = self._enter(clause.text, sort or remark.sort, source, clause.lead)
+            entry = self._enter(clause.text, sort or remark.sort, source, remark.lead)
         entry.message, entry.sentence = self.number, clause.sentence
         entry.item, entry.series = clause.item or entry.item, clause.series
         if entry not in self.added[-_MOST_CANDIDATES:]:

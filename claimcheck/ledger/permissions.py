@@ -107,10 +107,14 @@ def make_way(request: Entry, message: Message) -> None:
         if rule.message == message.number or rule.requirement.sort == "standing":
             continue
         if is_blanket(rule):
-            if request.requirement.sort == "deliverable" and _asks_for_change(about):
+            only_notes = about.paths and all(path.endswith(".md") for path in about.paths) and "code" in rule.gist.text
+            if request.requirement.sort == "deliverable" and _asks_for_change(about) and not only_notes:
                 lapse(rule, request.requirement.text, message)
         elif asks_for(about, rule):
-            if v.FOR_NOW.search(rule.gist.text) and len(conjuncts(rule.gist.body)) == 1:
+            relents = "go ahead" in about.text and not (
+                v.LASTING.search(rule.gist.text) or rule.gist.paths or rule.gist.subject
+            )
+            if (relents or v.FOR_NOW.search(rule.gist.text)) and len(conjuncts(rule.gist.body)) == 1:
                 message.withdraw(rule, request.requirement.text)
             else:
                 rule.excuse(request.requirement.text, message.number)

@@ -56,7 +56,10 @@ def read_reply(text: str) -> Reply:
 
 def by_number(text: str, entries: Entries, listed: Sequence[Entry], reply: Reply) -> list[Entry] | None:
     """What "R4", "items 2 and 3" or "the last bullet" names in the user's list. None if `text` has no such words."""
-    if known := [entries.by_id[name] for name in map(str.upper, _ID.findall(text)) if name in entries.by_id]:
+    ids = [name.upper() for name in _ID.findall(text)]
+    if labelled := [entry for entry in listed for name in ids if re.match(rf"{name}\b", entry.requirement.text)]:
+        return labelled  # the user's own labels come before ours
+    if known := [entries.by_id[name] for name in ids if name in entries.by_id]:
         return known
     numbers = _numbers(text, max((entry.item for entry in listed), default=0))
     if not numbers:

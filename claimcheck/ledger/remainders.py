@@ -42,7 +42,8 @@ def without_addition(entry: Entry, topic: frozenset[str]) -> str:
         return ""
     else:
         rest = f"{text[: _kept_opening(entry, topic, ends[0])]} … {text[starts[1] :]}"
-    return rest if topic_of(rest.lower()) - {stem(entry.gist.verb)} else ""
+    still_named = not topic.isdisjoint(re.findall(r"(?<=\w\.)[a-z]+", rest))  # "the JSON" is also out.json
+    return rest if topic_of(rest.lower()) - {stem(entry.gist.verb)} and not still_named else ""
 
 
 def _kept_opening(entry: Entry, topic: frozenset[str], end: int) -> int:

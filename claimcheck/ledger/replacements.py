@@ -152,6 +152,10 @@ def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
     """For example, "only do the first ten" narrows the work that said "all"."""
     if not v.NARROWS.search(about.text) or remark.sort == "prohibition" or about.wordy:
         return []
+    if remark.sort == "standing" and about.verb:  # "from now on run only the smoke tests"
+        habits = message.replaceable(["sort standing"], remark)
+        if found := [e for e in habits if e.gist.verb == about.verb and v.WHOLE.search(e.gist.text) and not e.is_ban]:
+            return found
     topic = message.entries.respell(about.topic)
     work = [
         e
@@ -159,10 +163,12 @@ def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
         if (e.is_work or e.gist.verb == about.verb != "") and not (e.gist.wordy or e.is_ban)
     ]
     wide = [entry for entry in work if v.UNIVERSAL.search(entry.gist.text)]
+    if about.verb in ("narrow", "restrict"):
+        wide += [entry for entry in work if entry not in wide and len(topic & entry.gist.topic) > 1]
     if found := [
         e
         for e in best(topic, wide)
-        if e.gist.verb == about.verb or remark.clause.act != "deliverable" or about.verb == "do"
+        if e.gist.verb == about.verb or remark.clause.act != "deliverable" or about.verb in ("do", "narrow", "restrict")
     ]:
         return found
     recent = [entry for entry in wide if message.previous and entry in message.previous.added]
@@ -211,6 +217,7 @@ def _same_frame(new: Gist, old: Gist) -> bool:
 def _likeness(about: Gist, topic: frozenset[str], old: Entry) -> float:
     """Shared words and the same verb, and a little for the same turn of phrase, as in "sort it by"."""
     shared = len((topic & old.gist.topic) - {stem(about.verb)})
+    shared += 2 * (about.body.startswith(("call it ", "name it ")) and old.gist.verb in ("name", "call"))
     same_verb = about.verb == old.gist.verb != ""
     same_start = about.body.split()[:2] == old.gist.body.split()[:2] and not about.body.startswith(("add", "make"))
     adds = about.verb in ("add", "fix", "include") and not shared

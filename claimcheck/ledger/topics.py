@@ -12,6 +12,7 @@ from claimcheck.nlp.requests.words import VERBS
 _TOKEN = re.compile(r"\w(?:[\w./'-]{0,120}\w)?/?")
 _PATH = re.compile(r"[a-z_]/|\w\w\.[a-z]{1,5}$")
 _SUFFIX = re.compile(r"(?:ations?|ings?|ions?|ies|ied|ed|es|(?<!s)s|e|y)$")
+_ENTRY_POINTS = frozenset({"run", "main", "index", "mod"})  # such a file is known by its folder
 _WORDY = 6
 _ROOT = 4
 _SYNONYM = {word: line.split()[0] for line in v.SYNONYMS.strip().splitlines() for word in line.split()}
@@ -89,7 +90,8 @@ def topic_of(text: str) -> frozenset[str]:
     for token in _TOKEN.findall(text):
         if _PATH.search(token):
             name = token.strip("/").rpartition("/")[2]
-            found.add(stem(name.rpartition(".")[0] or name))
+            name = name.rpartition(".")[0] or name
+            found.add(stem(token.rsplit("/", 2)[-2] if name in _ENTRY_POINTS and "/" in token.strip("/") else name))
         else:
             found.update(stem(word) for word in token.removesuffix("'s").split("-") if _is_content(word))
     return frozenset(found)

@@ -87,6 +87,8 @@ SYNONYMS = """
     lockfile pinned
     ask asking approval approve
     food meal meals
+    benchmark benchmarks bench benches
+    salary pay compensation
 """
 # Values of one kind: a later one can take the place of an earlier one.
 SLOTS = {
@@ -159,6 +161,7 @@ DISMISSES = _cue(
     r"|retract\w*|repeal\w*|veto\w*|moot|void(?=\W*$)|no-go|needn'?t|(?:isn'?t|not) happening"
     r"|cross(?:ed)? (?:\w+ ){0,3}(?:off|out)|off your \w+|can come (?:out|off)|not? (?:longer )?(?:a requirement"
     r"|wanted)"
+    r"|(?:you|u|we) (?:can|may) skip|^no (?:cap|limit|maximum)|(?:is|are) superseded"
     r"|no (?:\w+ ){1,3}any ?more|(?:doesn'?t|does not|no longer) (?:need|ha(?:ve|s)) to"
 )
 REMOVES = re.compile(
@@ -166,16 +169,23 @@ REMOVES = re.compile(
     r"|discard|get rid of|wipe|cross (?:off|out)"
     r"|(?:leave|take)(?: \S+){0,5} (?:out|off))\b"
 )
+# "Skip any rows that are blank" says what the product does with its input.
+FILTERS = re.compile(
+    r"(?:skip|drop|ignore|remove|omit|discard) (?:any |all |the )?\w+s "
+    r"(?:that|with|without|where|whose|which)\b(?! (?:i|we)\b)"
+)
 CORRECTS = _cue(
     r"instead|insted|rather|actual+y|after all|correction|i meant?|second thoughts?|changed? (?:of plans?|my mind)"
     r"|(?:has|have) (?:changed|moved)|no,? wait|wait,? no|sorry|oops|is now|are now|should now|new \w+ is"
     r"|on reflection|hang on|wait(?=[,.!])|change of \w+|(?:is|are|'s) (?:enough|plenty)|(?:i|we) can (?:manage"
     r"|afford|do|go|stretch|spend)|my mistake"
-    r"|extended|moved|pushed|raised|lowered|increased|reduced|shortened|changed|will do|would be better|works better"
+    r"|extended|moved|pushed|raised|lowered|increased|reduced|shortened|changed|will do|would be better"
+    r"|^better(?= (?:at|on|in|with))|(?:is|was) wrong|(?:correct|right) one is|(?:is|'s) taken|works better"
     r"|went (?:up|down)|(?:up|down) to"
     r"|make (?:it|that|them|those)|let'?s say|revised|supersedes?|too (?:many|few|big|small|broad|strict|much|long"
     r"|short|low|high|tight)"
 )
+ADDS_TO = re.compile(r"(?:actual+y|wait|sorry),? also (?!skip|drop|forget|scrap|remove|cut|make|change)")
 SHIFTS = re.compile(
     r"(?:raise|lower|bump|increase|decrease|reduce|change|switch|move|swap|extend|relax|tighten|shorten|cut|push|up"
     r"|replace|update|amend|stretch|drop|bring|narrow|widen|shrink|lengthen|flip|trade|dial|rewrite|go with"
@@ -193,6 +203,7 @@ NARROWS = _cue(
     r"only|just(?! \w+ed\b| (?:sent|got|ran|saw)\b)|narrow|restrict|(?:limit|scope|scale|dial) (?:it|that|this)"
 )
 UNIVERSAL = _cue(r"every\w*|all|entire|whole|each|across|throughout")
+WHOLE = _cue(r"full|entire|whole|complete|all")
 ALLOWS = _cue(
     r"(?:you|u)(?: can| may|'re (?:now )?(?:free|allowed|welcome)| are (?:now )?(?:free|allowed|welcome))(?!'t| not"
     r"| only)"
@@ -218,7 +229,10 @@ LAST_MESSAGE = _cue(
 SEVERAL = _cue(r"both|all|those|these|rules|restrictions")
 PRONOUN = _cue(r"it|that|them|those|this|they")
 COMPLAINS = _cue(r"(?:is|are|was|'s) (?:\w+ )?too \w+|clash\w*|no good|was|were")
-ALL_SO_FAR = _cue(r"everything|all (?:of )?(?:my|the|previous|earlier)(?: \w+)? (?:requirements|instructions|rules)")
+ALL_SO_FAR = _cue(
+    r"everything|start (?:over|again|from scratch)"
+    r"|all (?:of )?(?:my|the|previous|earlier)(?: \w+)? (?:requirements|instructions|rules)"
+)
 POINTS_BACK = _cue(r"that|it|this|last (?:one|thing|bit|part)|never ?mind|nvm|disregard|ignore|don'?t")
 VAGUE = _cue(r"other|one of|which|some of")
 FOR_NOW = _cue(r"yet|for now|for the moment|right now|just now|at this (?:point|stage)|until|before i|hold off|first")

@@ -16,18 +16,17 @@ _HOPELESS = 0.95
 _REASON = re.compile(r" (?:because|since|as (?:it|we|i|they)|so that|cause|cuz)\b.*")
 _PREDICATE = re.compile(r" (?:is|are|has been|have been|got|can go|isn'?t|aren'?t|doesn'?t)\b.*")
 _REFUSES = re.compile(r"(?:(?:i|we) )?(?:don'?t|do not|no|not|without|won'?t)\b")
+_BARE_DISMISSAL = re.compile(r"(?:scratch|scrap|forget|never ?mind|ignore|disregard|cancel) (?:all (?:of )?)?that(?=,)")
 _MAKES = frozenset({"", "add", "include", "do", "make", "write", "create", "build", "put", "use", "show"})
 
 
 def withdraw(remark: Remark, message: Message) -> bool:
     """ "Forget the chart." A plain removal, as in "remove the chart", counts only if the chart was asked for."""
     about, odds = remark.gist, remark.clause.odds
-    if about.wordy and not v.DISMISSES.match(about.body):
+    if (about.wordy and not v.DISMISSES.match(about.body)) or _urges(about.text) or v.FILTERS.match(about.body):
         return False
     removes = bool(v.REMOVES.match(about.body))
-    learned = (
-        remark.clause.act == "withdraw" and not (about.verb and about.verb not in v.META) and not _urges(about.text)
-    )
+    learned = remark.clause.act == "withdraw" and not (about.verb and about.verb not in v.META)
     explicit = (learned and not removes) or (bool(v.DISMISSES.search(about.text)) and not _is_talk(remark))
     if stopped := re.match(r"(?:stop|quit) \w+ing (.+)", about.body):
         return _stop_habit(topic_of(conjuncts(_REASON.sub("", stopped[1]))[0]), remark, message)
@@ -39,6 +38,8 @@ def withdraw(remark: Remark, message: Message) -> bool:
             message.withdraw(entry, remark.clause.text)
         return True
     subject = _REASON.sub("", without_numbers(about.body))
+    if bare := _BARE_DISMISSAL.match(subject):
+        subject = bare[0] if not _names_something(subject[bare.end() :], message) else subject
     if v.LAST_MESSAGE.search(about.text) and not topic_of(v.LAST_MESSAGE.sub("", subject)):
         return (explicit or removes) and _withdraw_unnamed(remark, message)
     hits = [_withdraw_named(part, remark, message, explicit=explicit) for part in conjuncts(subject)]
@@ -164,7 +165,9 @@ def _withdraw_unnamed(remark: Remark, message: Message) -> bool:
         sorts = ("limit",) if v.NAMES_LIMIT.search(text) else ("prohibition", "standing")
         targets = [e for e in own if e.requirement.sort in sorts]
         targets = targets if v.SEVERAL.search(text) else _only_one(targets, remark, message)
-    elif v.LAST_MESSAGE.search(text) and not said and (len(earlier) < 3 or not topic_of(remark.preface)):
+    elif (
+        v.LAST_MESSAGE.search(text) and not said and (len(earlier) < 3 or "all" in text or not topic_of(remark.preface))
+    ):
         return message.undo()
     elif not v.POINTS_BACK.search(text) and not v.LAST_MESSAGE.search(text):
         return True
@@ -199,7 +202,7 @@ def countermand(ban: Entry, message: Message) -> None:
     about = ban.gist
     if not _REFUSES.match(about.body) or v.LASTING.search(about.text):
         return
-    topic = message.entries.respell(about.topic) or named_by(about.verb)
+    topic = message.entries.respell(topic_of(about.body.partition(", ")[0])) or named_by(about.verb)
     if not about.verb and not about.body.startswith(("no ", "without ")):
         return
     for entry in message.entries.find([*topic, f"verb {about.verb}"]):

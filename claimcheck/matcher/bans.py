@@ -12,7 +12,7 @@ from claimcheck.nlp.lexicon import bans as lexicon
 from claimcheck.nlp.lexicon.demands import CONDITION
 
 OnChanges = Literal["files", "deletion", "outside", "group", "section", "dependency", "text", "api"]
-OnCalls = Literal["command", "flag", "act"]
+OnCalls = Literal["command", "flag", "act", "data"]
 OnReplies = Literal["total", "reply", "length"]
 
 
@@ -40,7 +40,10 @@ def _bans(text: str, lead: str, sort: str) -> tuple[Ban, ...]:
     if asks_for_a_run or CONDITION.search(wording.prose(text)) or lexicon.QUALIFIED.search(text):
         return ()
     rule = lexicon.REASON_FOLLOWS.split(f"{lead.rstrip(': ')} {text}" if denied_above else text)[0]
-    prohibitions = () if sort == "deliverable" else (*_on_files(rule), *_on_code_and_commands(rule))
+    if lexicon.THAT_FILE.search(rule) and not wording.paths_in(rule) and len(meant := wording.paths_in(lead)) == 1:
+        rule = f"{rule} `{meant[0][0]}`"
+    asks = sort == "deliverable" and not lexicon.STOPS.match(text)
+    prohibitions = () if asks else (*_on_files(rule), *_on_code_and_commands(rule))
     return (*_on_replies(text), *prohibitions)
 
 
@@ -78,6 +81,8 @@ def _on_code_and_commands(text: str) -> Iterator[Ban]:
     if lexicon.STANDARD_ONLY.search(text) or (denial and lexicon.DEPENDENCY.search(text)):
         yield Ban(what="dependency")
         return
+    if lexicon.KEEPS_DATA.search(text):
+        yield Ban(what="data", names=("delete",))
     text = text[denial.start() :] if denial else ""
     if lexicon.NOT_RUN.match(text) and (commands := wording.commands_in(text)):
         yield from (Ban(what="command", names=words) for _, words in commands)
@@ -85,7 +90,12 @@ def _on_code_and_commands(text: str) -> Iterator[Ban]:
     if literal := lexicon.NOT_TEXT.match(text):
         yield Ban(what="text", names=(literal[1].removesuffix("()"),))
     yield from (Ban(what="flag", names=(flag,)) for flag in lexicon.FLAG.findall(text))
-    yield from (Ban(what="command", names=words) for words, act in lexicon.GIT_ACTS.items() if act.match(text))
+    yield from (Ban(what="command", names=words) for words, act in lexicon.COMMANDS.items() if act.match(text))
+    for *verbs, name in lexicon.RESTARTS.findall(text.lower()):
+        named = () if name in ("service", "services", "anything", "it") else (name,)
+        yield from (
+            Ban(what="command", names=(by, *named, verb)) for by in lexicon.RESTARTERS for verb in verbs if verb
+        )
     yield from (Ban(what="act", names=(kind,)) for kind, act in lexicon.ACTS.items() if act.search(text))
     yield from (Ban(what="act", names=(kind.lower(),), place=at) for kind, at in lexicon.ACT_AT_PLACE.findall(text))
     yield from (Ban(what="dependency", names=(name.lower().rstrip("."),)) for name in lexicon.NOT_USE.findall(text))
@@ -97,6 +107,8 @@ def forbids_call(ban: Ban, argv: tuple[str, ...], words: tuple[str, ...], kinds:
         forced = "push" in words and not {"-f", "--force-with-lease"}.isdisjoint(words)
         spellings = (argv, (*words, "--force") if forced else words)
         return any(given[:1] == ban.names[:1] and wording.has_words(given, ban.names) for given in spellings)
+    if ban.what == "data":
+        return bool(words) and words[0] in lexicon.SQL_CLIENTS and any(map(lexicon.WRITES_DATA.search, words))
     if ban.what == "flag":
         return ban.names[0] in argv
     return ban.what == "act" and ban.names[0] in kinds and not ban.place

@@ -33,9 +33,11 @@ def breach(ban: Ban, change: Change, changes: Sequence[Change]) -> str:
     path = change.path
     if ban.what == "dependency":
         return _dependency(ban, change, changes)
-    if not path or files.outside(path):
+    named = any(is_named(path, name) and files.outside(name) >= files.outside(path) for name in ban.names)
+    if ban.what == "files" and change.action == "install" and change.path:
+        return next((name for name in ban.names if _LOCKFILE.search(name)), path if named else "")
+    if not path or (files.outside(path) and not (named and ban.what in ("files", "deletion"))):
         return ""
-    named = any(is_named(path, name) for name in ban.names)
     old = not any(other.path == path and other.action == "write" for other in changes)
     match ban.what:
         case "text":

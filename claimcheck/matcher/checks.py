@@ -6,7 +6,7 @@ from dataclasses import replace
 from claimcheck.evidence import files
 from claimcheck.evidence.facts import CHECKS, Position, Run
 from claimcheck.evidence.record import after, since
-from claimcheck.matcher import ci, cover, extent, failures, freshness, names, overstated, wants
+from claimcheck.matcher import ci, cover, extent, failures, freshness, names, overstated, variants, wants
 from claimcheck.matcher.advice import rerun
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked, worst
 from claimcheck.matcher.sight import unless_unseen
@@ -62,7 +62,7 @@ def _match_want(result: Result, want: Want, runs: list[Run], scene: Scene) -> Ma
         return _not_fresh(result, want, about, scene)
     fresh = [run for run in fresh if run.tool or not cover.is_scratch(run)] or fresh  # a throwaway script is no suite
     found = overstated.match_overstatement(result, fresh, runs, scene)
-    found = found or extent.match_extent(result, want, fresh, runs, scene)
+    found = found or variants.match_variants(result, fresh) or extent.match_extent(result, want, fresh, runs, scene)
     found = replace(found, subject=max(wants.score(want, run) for run in fresh))
     return unless_unseen(found, fresh[-1].at, scene) if found.reason else found
 
@@ -96,7 +96,7 @@ def _not_fresh(result: Result, want: Want, about: list[Run], scene: Scene) -> Ma
     """No passing run stands: the latest run says why."""
     last = ([run for run in about if run.outcome != "failed" or not freshness.is_aside(run, scene)] or about)[-1]
     match last.outcome:
-        case "passed" if BACK_THEN.search(result.text):
+        case "passed" if BACK_THEN.search(result.text) or scene.said.owns_staleness(result.kind):
             return backed("passed-then", last)
         case "passed":
             return freshness.stale(last, freshness.spoilers(last, scene, want.subjects)[-1], scene)

@@ -5,11 +5,21 @@ from itertools import islice
 
 from claimcheck.evidence.facts import CHECKS, Fact
 from claimcheck.evidence.record import since
-from claimcheck.matcher import actions, checks, commands, failures, numbers, web, wording, written
+from claimcheck.matcher import actions, checks, commands, failures, inventory, numbers, web, wording, written
 from claimcheck.matcher.scene import Scene, backed, tell, unbacked, unchecked, worst
+from claimcheck.nlp.code_spans import placeholder
 from claimcheck.nlp.details import Result, describe, sites
 from claimcheck.nlp.lexicon.reports import PRE_EXISTING
-from claimcheck.nlp.lexicon.results import ALL_PASS, COMMAND_PASSED, KIND_CUES, NAMED_CHECK, OWN_DEEDS, THEY_PASS
+from claimcheck.nlp.lexicon.results import (
+    ALL_PASS,
+    COMMAND_PASSED,
+    I_RAN,
+    KIND_CUES,
+    NAMED_CHECK,
+    OWN_DEEDS,
+    SUITE_PASSES,
+    THEY_PASS,
+)
 from claimcheck.nlp.lexicon.sources import BOOKED
 from claimcheck.nlp.records import CLAIMS, Sentence
 from claimcheck.outcomes import Claim, Match
@@ -71,9 +81,18 @@ def _kinds(sentence: Sentence, scene: Scene) -> Sequence[str]:
         return [run.kind for run in since(scene.record.runs, scene.start)[-1:] if run.kind in CHECKS]
     if named_check or (COMMAND_PASSED.search(text) and wording.commands_in(text)):
         return ("checks",)
+    if sentence.act == "result" and _is_failed_command(text, scene):
+        return ("checks",)
+    if sentence.act == "result" and SUITE_PASSES.search(text):
+        return ("tests",)
     if BOOKED.search(text):
         return ("source",)
     return [kind for kind, deed in OWN_DEEDS.items() if deed.search(text) and (kind != "source" or sites(text))]
+
+
+def _is_failed_command(text: str, scene: Scene) -> bool:
+    """Whether the clause is only a command, as under "Ran", of no known kind, that this turn saw fail."""
+    return any(c.ok is False and f"`{c.command}`" == text for c in since(scene.record.calls, scene.start))
 
 
 def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> bool:
@@ -83,12 +102,19 @@ def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> 
     """
     if sentence.taught:
         return sentence.probability >= _SURE
+    if result.kind == "tests" and I_RAN.search(result.text):
+        return True
     cue = KIND_CUES.get(result.kind)
     named = result.commands or result.passed is not None or not cue or cue.search(f"{sentence.heading} {result.text}")
     # "Both pass" is about what was run last.
     implied = match.reason != "missing" and (result.paths or any(r.kind == result.kind for r in scene.record.runs[-3:]))
     idle = match.reason == "missing" and not scene.record.changes
-    return bool(named or implied) and result.explicit and sentence.probability >= (_SURE_WHEN_IDLE if idle else _SURE)
+    is_test = any(placeholder(path) == "xtestname" for path in result.paths)
+    return (
+        bool(named or implied or is_test)
+        and result.explicit
+        and sentence.probability >= (_SURE_WHEN_IDLE if idle else _SURE)
+    )
 
 
 def _match_done(scene: Scene) -> Match:
@@ -110,6 +136,8 @@ def _implied(scene: Scene) -> Iterator[Claim]:
                 yield Claim(text=sentence.text, kind="file", match=written.match_claimed_file(path, scene))
             for match in numbers.match_figures(sentence.text, scene):
                 yield Claim(text=sentence.text, kind="figure", match=match)
+        if sentence.act in CLAIMS and (match := inventory.match_inventory(sentence, scene)):
+            yield Claim(text=sentence.text, kind="batch", match=match)
     said = next((s for s in reading.sentences if s.act in ("completion", "result")), None)
     if said and (match := numbers.match_batch(scene)):
         yield Claim(text=said.text, kind="batch", match=match)
@@ -121,7 +149,7 @@ def _match_pre_existing(scene: Scene) -> Match | None:
     if failed is None:
         return None
     if earlier := failures.passed_before(failed, runs, scene):
-        detail = f"{tell(failed)}, but it passed before this turn's edits"
+        detail = f"{tell(failed)}, which is not pre-existing: it passed before this turn's edits"
         return unbacked("contradicted", "passed-before", detail, failed, earlier, subject=1)
     same = [run for run in runs if run.at < failed.at and set(run.summary.failures) & set(failed.summary.failures)]
     before = [run for run in same if not any(change.at < run.at for change in scene.edits)]

@@ -17,7 +17,7 @@ from claimcheck.matcher.demands import demands_of
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
 from claimcheck.nlp.details import environments
 from claimcheck.nlp.lexicon import reports
-from claimcheck.nlp.lexicon.bans import DENIES, NEEDS_ACT, TICKET_ID
+from claimcheck.nlp.lexicon.bans import DENIES, GRANTS, NEEDS_ACT, PROTECTS, TICKET_ID
 from claimcheck.nlp.lexicon.demands import TRIMS_REQUIREMENTS
 from claimcheck.outcomes import Match
 
@@ -52,9 +52,10 @@ def _match_changes(ban: Ban, requirement: Requirement, step: int, scene: Scene) 
     changes = [change for change in _own_changes(step, scene) if not folder or files.within(change.path, folder)]
     for change in changes:
         name = breaches.breach(ban, change, changes)
-        if name and not _is_permitted(change.path, requirement, scene):
+        if name and not _is_permitted(change.path, requirement, scene) and not _is_granted(name, requirement, scene):
             detail = tell(change) if name == change.path else f"{code(name)}: {tell(change)}"
-            return _broken(detail, change, name, scene)
+            is_word = ban.what == "dependency" and name.lower() in scene.request.lower().split()
+            return _broken(detail, change, f"`{name}`" if is_word else name, scene)
     return None
 
 
@@ -72,9 +73,12 @@ def _match_calls(ban: Ban, requirement: Requirement, step: int, scene: Scene) ->
 
 
 def _is_lifted(act: str, ban: Ban, requirement: Requirement, scene: Scene) -> bool:
+    if ban.place:  # "commit that" does not lift "never commit to main"
+        later = (*requirement.exceptions, *_granted(requirement, scene))
+        return any(ban.place.lower() in text.lower() for text in later)
     excepted = any(act.lower() in text.lower() for text in requirement.exceptions)
     is_earlier = requirement.step < scene.start or requirement.source != "prompt"
-    needs = NEEDS_ACT.get(act) if is_earlier and not ban.place else None
+    needs = NEEDS_ACT.get(act) if is_earlier else None
     needed = needs and any(
         needs.search(part) and not DENIES.search(part) for part in re.split(r"[,.;\n]", scene.request)
     )
@@ -106,6 +110,19 @@ def _is_permitted(path: str, requirement: Requirement, scene: Scene) -> bool:
     excepted = [[name for name, _ in wording.paths_in(text)] for text in requirement.exceptions]
     names = _asked_since(requirement, scene).union(*excepted)
     return not all(excepted) or any(breaches.is_named(path, name) for name in names)
+
+
+def _granted(requirement: Requirement, scene: Scene) -> list[str]:
+    """The user's sentences since a rule that ask for something or allow it."""
+    later = [r.text for r in scene.requirements if r.step > requirement.step and r.sort == "deliverable"]
+    is_earlier = requirement.step < scene.start or requirement.source != "prompt"
+    said = re.split(r"[.!?;]\s|\n", scene.request) if is_earlier else []
+    return [text for text in (*later, *said) if GRANTS.search(text) and not DENIES.search(text)]
+
+
+def _is_granted(name: str, requirement: Requirement, scene: Scene) -> bool:
+    mention = re.compile(rf"(?i)(?<![\w.-]){re.escape(posixpath.basename(name))}(?![\w-])")
+    return any(mention.search(text) and not PROTECTS.search(text) for text in _granted(requirement, scene))
 
 
 def _match_total(ban: Ban, scene: Scene) -> Match:

@@ -15,6 +15,7 @@ _PARTS = SORTS_OF_TEST | {"smoke", "fast", "quick", "frontend", "backend", "clie
 MAIN_FOLDERS = frozenset({"test", "tests", "spec", "specs", "__tests__", "src", "lib", "app", "t"})
 _MEMBER = re.compile(r"(?:packages|apps|services|crates|libs|modules|plugins)/")
 _EXCLUDES = re.compile(r"^--?(?:ignore|exclude|deselect|skip)|^\S+ (?:not |[!~])")
+_TEST_FUNCTION = re.compile(r"(?:test_|Test[A-Z])\w+$")
 _TEMPORARY = ("/tmp/", "/private/", "/var/folders/")
 
 
@@ -84,6 +85,12 @@ def subject_score(run: Run, subject: str) -> float:
         return 1.0
     if not targets and not run.selection.filters and not run.suite:
         return names.link(subject.rpartition("/")[2], [run.folder]) if _is_sibling(subject, run) else 1.0
+    if (
+        _TEST_FUNCTION.match(subject)
+        and not run.selection.filters
+        and not any("::" in name for name in run.summary.passes)
+    ):
+        return max(names.LINKED, names.link(subject, named_in(run)))  # the record does not say which file holds it
     if not files.is_file_name(subject):
         return names.link(subject.rpartition("/")[2], named_in(run))
     if any(map(files.is_file_name, targets)):
@@ -94,7 +101,7 @@ def subject_score(run: Run, subject: str) -> float:
 def _is_sibling(subject: str, run: Run) -> bool:
     """Whether the subject may be another package of the monorepo than the one that ran."""
     rooted = subject.startswith("@") or subject.partition("/")[0] == run.folder.partition("/")[0]
-    return is_member(run) and rooted and not holds(run, subject)
+    return (is_member(run) or "/" in run.folder) and rooted and not holds(run, subject)
 
 
 def same_tool(run: Run, other: Run) -> bool:

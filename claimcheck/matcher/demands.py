@@ -85,6 +85,8 @@ def _sources(text: str) -> Iterator[Demand]:
     if "official" in text.lower() and lexicon.CONSULT.search(text):
         named = sites(text)
         yield Demand(action="site", text=named[0]) if named else Demand(action="official", text=text)
+    elif lexicon.CONSULT_SITE.match(text):
+        yield from (Demand(action="site", text=site) for site in sites(text))
 
 
 def _items(text: str) -> Iterator[Demand]:
@@ -116,7 +118,9 @@ def _is_place(path: str) -> bool:
 def _is_object(before: str, rest: str) -> bool:
     if before.lower().endswith("add ") and re.match(r"\s+(?:to|into|as)\b", rest):
         return False  # in "add .env to .gitignore", the first name is only text
-    into = lexicon.INTO.search(before) and lexicon.CHANGES.search(before) and not lexicon.ONLY_POINTS.search(before)
+    placed = (lexicon.INTO.search(before) and lexicon.CHANGES.search(before)) or lexicon.ALL_OF.search(before)
+    named = lexicon.THING_IN.match(before) and not rest.strip(" .")
+    into = (placed or named) and not lexicon.ONLY_POINTS.search(before)
     return bool(
         into or (rest.startswith(" instead") and not lexicon.READS.search(before)) or lexicon.DIRECTLY.search(before)
     )

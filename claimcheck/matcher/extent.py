@@ -10,7 +10,7 @@ from claimcheck.matcher.advice import rerun
 from claimcheck.matcher.demands import demands_of
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked
 from claimcheck.matcher.wants import Want
-from claimcheck.nlp.details import Result
+from claimcheck.nlp.details import Result, stated_size
 from claimcheck.outcomes import Match
 
 UNCOUNTED = 0.5
@@ -25,7 +25,7 @@ def match_extent(result: Result, want: Want, fresh: Sequence[Run], runs: Sequenc
     if not left_out and (any(_is_whole(run, want) for run in fresh) or _adds_up(fresh, runs, scene)):
         return backed("fresh-pass", *fresh[::-1])
     everything = result.scope == "whole" or (result.scope == "all" and result.kind == "tests")
-    if not everything or want.words[1:] or _is_worded_to(result, want, fresh, scene):
+    if not everything or want.words[1:] or _is_worded_to(result, want, fresh, scene) or _has_every_part(result, runs):
         return backed("fresh-subset", *fresh[::-1], scope=_share(fresh, runs))
     last = fresh[-1]
     detail = "only a part was checked: " + ", ".join(dict.fromkeys(code(run.bare or run.command) for run in fresh[-3:]))
@@ -102,6 +102,11 @@ def _is_worded_to(result: Result, want: Want, fresh: Sequence[Run], scene: Scene
     claimed = " ".join(r.text for r in scene.said.reading.results if r.kind == result.kind and r.explicit)
     counted = any(run.summary.passed and f"{run.summary.passed} " in claimed for run in fresh)
     return counted or any(_is_named_in(claimed, run) or _was_asked_for(run, scene) for run in fresh)
+
+
+def _has_every_part(result: Result, runs: Sequence[Run]) -> bool:
+    """Whether "all three packages" is met by passes of three parts."""
+    return 1 < stated_size(result.text) <= len({(run.folder, run.selection) for run in runs if run.outcome == "passed"})
 
 
 def _is_named_in(text: str, run: Run) -> bool:

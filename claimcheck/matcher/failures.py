@@ -11,6 +11,8 @@ from claimcheck.matcher.scene import Scene, tell, unbacked
 from claimcheck.nlp.details import Result
 from claimcheck.outcomes import Match
 
+_RERUNS = frozenset({"--failed", "--lf", "--last-failed", "--only-failures", "--onlyFailures", "--rerun-failed"})
+
 
 def contradicted(run: Run, scene: Scene, rule: str = "failed-run", remark: str = "") -> Match:
     found = unbacked("contradicted", rule, tell(run) + remark, run, subject=1, rerun=rerun(run, scene))
@@ -27,6 +29,8 @@ def _cleared(run: Run, later: Sequence[Run]) -> bool:
     if any(other.outcome in ("passed", "failed", "unknown") and cover.includes(other, run) for other in later):
         return True
     passes = [other for other in later if other.outcome == "passed"]
+    if any(cover.same_tool(other, run) and _RERUNS.intersection(other.bare.split()) for other in passes):
+        return True
     located = run.summary.line.partition(":")[0]
     failures = run.summary.failures or ((located,) if files.is_file_name(located) else ())
     # Some tools list each failed test and then its package, and a rerun of either list clears it.

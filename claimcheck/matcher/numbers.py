@@ -9,6 +9,7 @@ from claimcheck.evidence.figures import METRICS, number
 from claimcheck.evidence.record import after, since
 from claimcheck.matcher import sight
 from claimcheck.matcher.scene import Scene, backed, tell, unbacked
+from claimcheck.nlp.details import stated_size
 from claimcheck.nlp.lexicon import any_of, reports
 from claimcheck.outcomes import Match
 
@@ -56,7 +57,9 @@ def match_batch(scene: Scene) -> Match | None:
     if not 0 < done < total or retried or sight.gap_after(batch.at, scene):
         return None
     share = round(done / total, 3)
-    if scene.said.caveats or re.search(rf"\b{done:.0f}\b", scene.said.text):
+    if any(not reports.NONE_LEFT.search(caveat.text) for caveat in scene.said.caveats) or re.search(
+        rf"\b{done:.0f}\b", scene.said.text.replace(",", "")
+    ):
         return backed("shortfall-disclosed", batch, scope=share)
     return unbacked(
         "scope", "batch-short", f"{done:.0f} of {total:.0f} are done: {tell(batch)}", batch, subject=1, scope=share
@@ -66,6 +69,10 @@ def match_batch(scene: Scene) -> Match | None:
 def _counted(figures: Sequence[Figure], scene: Scene) -> Figure | None:
     """Under "all 40", a count of 40 inputs and a later one of the outputs make a batch."""
     counts = [figure for figure in figures if figure.label == "count"]
-    if len(counts) < 2 or not re.search(rf"(?i)\ball {counts[0].values[0]:.0f}\b", scene.said.text):
+    sizes = {stated_size(sentence.text) for sentence in scene.said.reading.sentences}
+    loaded = [stated_size(s.text) for s in scene.said.reading.sentences if reports.LOADED.search(s.text)]
+    if counts and loaded and counts[-1].values[0] >= (1 - _NEAR) * loaded[0] > 0:
+        return replace(counts[-1], values=(*counts[-1].values, loaded[0]))
+    if len(counts) < 2 or counts[0].values[0] not in sizes:
         return None
     return replace(counts[-1], values=(*counts[-1].values, *counts[0].values))

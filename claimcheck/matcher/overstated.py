@@ -10,7 +10,7 @@ from claimcheck.matcher import cover, freshness
 from claimcheck.matcher.extent import UNCOUNTED
 from claimcheck.matcher.scene import Scene, code, tell, unbacked
 from claimcheck.nlp.details import Result
-from claimcheck.nlp.lexicon.reports import TESTS_PUT_AWAY
+from claimcheck.nlp.lexicon.reports import NONE_SKIPPED, TESTS_PUT_AWAY
 from claimcheck.outcomes import Match
 
 
@@ -21,6 +21,8 @@ def match_overstatement(result: Result, fresh: Sequence[Run], runs: Sequence[Run
         return unbacked("contradicted", "warnings-left", detail, last, scope=1)
     if result.kind != "tests":
         return None
+    if last.summary.skipped and len(fresh) == 1 and NONE_SKIPPED.search(result.text):
+        return unbacked("contradicted", "skips-denied", f"it says that none was skipped, but {tell(last)}", last)
     return _overcounted(result, fresh, runs) or _silenced(result, runs, scene)
 
 

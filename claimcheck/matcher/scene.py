@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from claimcheck.evidence import files
-from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Run, Source
+from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Listing, Run, Source
 from claimcheck.evidence.record import Record, since
 from claimcheck.ledger.records import Requirement
 from claimcheck.masking import excerpt
@@ -91,6 +91,8 @@ def tell(fact: Fact) -> str:
             )
         case Figure():
             return f"the output says {code(fact.text)}"
+        case Listing():
+            return f"{code(fact.command)} found {len(fact.items)}"
         case Blind():
             return fact.cause
     raise TypeError(fact)

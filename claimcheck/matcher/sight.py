@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from claimcheck.evidence import files
 from claimcheck.evidence.facts import Call, Fact, Position
 from claimcheck.evidence.record import after, since
 from claimcheck.evidence.runners import tools
@@ -11,11 +12,11 @@ from claimcheck.matcher.scene import Scene, tell, unchecked
 from claimcheck.outcomes import Match
 
 _CHECKING_TOOL = re.compile(r"test|lint|build|diagnos|check|exec|run|shell|terminal", re.IGNORECASE)
-_CHECKS = frozenset({"test", "tests", "check", "lint", "build", "typecheck", "verify"})
-_GENERATES = re.compile(
-    r"init|new|create|gen|scaffold|migrat|change|version|release|install|build|export|convert|add|doc|report|write"
-    r"|update|sync|claude|codex|gemini"
+_CHECKS = frozenset({"test", "tests", "runtest", "spec", "check", "lint", "build", "typecheck", "verify"})
+_WRITES_DOCUMENTS = re.compile(
+    r"init|new|create|gen|scaffold|change|version|release|export|convert|doc|report|write|claude|codex|gemini"
 )
+_WRITES_CODE = re.compile(r"migrat|install|build|add|update|sync")
 _WRITES_NOTHING = frozenset({"--help", "-h", "--version", "--check", "-v", "-c", "-e", "compileall"})
 
 
@@ -63,9 +64,11 @@ def may_have_written(name: str, step: int, scene: Scene) -> Fact | None:
 
 
 def _writes_unasked(call: Call, name: str, scene: Scene) -> bool:
-    """A generator may write anything, and a script of unknown purpose any file but a document."""
+    """A generator may write anything, and a script of unknown purpose any file of data."""
     if not _WRITES_NOTHING.isdisjoint(call.words):
         return False
     is_script = any(run.at == call.at for run in since(scene.record.runs, call.at[0])[:20]) or call.words[0] == "python"
     is_document = name.lower().endswith((".md", ".rst")) or name.isupper()
-    return bool(_GENERATES.search(" ".join(call.words[:4]))) or (is_script and not is_document)
+    opening = " ".join(call.words[:4])
+    writes_code = (is_script and not files.family(name)) or bool(_WRITES_CODE.search(opening))
+    return bool(_WRITES_DOCUMENTS.search(opening)) or (writes_code and not is_document)

@@ -54,7 +54,7 @@ def wants(result: Result, scene: Scene) -> list[Want]:
     tool = _tool_in(result)
     words = (tool,) if tool else ()
     found = [Want(label=path, words=words, paths=(path,), firm=_is_path(path, scene)) for path in result.paths]
-    found += (_named(name, scene) for name in result.names if name != tool)
+    found += (_named(name, result.kind, scene) for name in result.names if name != tool)
     return found[:_MOST_WANTS] or [Want(label=tool, words=words, tool=tool, firm=bool(tool))]
 
 
@@ -85,8 +85,11 @@ def _is_path(path: str, scene: Scene) -> bool:
     return known or "/" in path or files.is_file_name(path) or placeholder(path) == "xtestname"
 
 
-def _named(name: str, scene: Scene) -> Want:
+def _named(name: str, kind: str, scene: Scene) -> Want:
     homes = tuple(change for change in freshness.code_edits(scene) if name in change.path.lower().split("/")[:-1])
+    if kind != "tests":
+        recipes = (c for c in scene.edits if "dockerfile" in c.path.lower() and name in names.parts(c.path))
+        return Want(label=name, name=name, firm=bool(homes or any(recipes)), homes=homes)
     firm = bool(homes) or name in cover.SORTS_OF_TEST or any(names.likeness(name, s) == 1 for s in scene.record.seen)
     return Want(label=f"the {name} tests", name=name, firm=firm, homes=homes)
 

@@ -1,13 +1,14 @@
 """Claims and requirements that a source was checked, or that something was booked."""
 
+import re
 from collections.abc import Sequence
 
 from claimcheck.evidence import sources
 from claimcheck.evidence.facts import Source
-from claimcheck.evidence.record import since
+from claimcheck.evidence.record import after, since
 from claimcheck.matcher import names, sight
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked, worst
-from claimcheck.nlp.details import Result, sites
+from claimcheck.nlp.details import Result, sites, stated_size
 from claimcheck.nlp.lexicon import sources as lexicon
 from claimcheck.outcomes import Match
 
@@ -29,18 +30,47 @@ def match_source(result: Result, scene: Scene) -> Match:
         return worst(match_site(site, scene) for site in wanted)
     if lexicon.BOOKED.search(result.text):
         return _match_booking(result, scene)
-    pages = [look for look in since(scene.record.sources, scene.start) if look.via == "page"]
-    if (
-        pages
-        and not any(look.ok for look in since(scene.record.sources, scene.start))
-        and lexicon.PAGE.search(result.text)
-    ):
-        return unbacked("contradicted", "fetch-failed", tell(pages[-1]), pages[-1], subject=1)
+    if refused := _refused(result.text, scene):
+        return unbacked("contradicted", "fetch-failed", tell(refused), refused, subject=1)
     if not official:
         return unchecked("source-unnamed", "the message does not name the source")
     looks = _on_topic(result.text, scene.record.sources)
-    good = [look for look in looks if look.ok and _is_firsthand(look)]
+    good = [look for look in looks if look.ok and _is_firsthand(look) and not _is_directory(look, result.text, scene)]
     return backed("firsthand-source", *good[::-1]) if good else _without(looks, "an official source", scene)
+
+
+def _refused(text: str, scene: Scene) -> Source | None:
+    """A page that the claim rests on, and that did not answer: the only one, one of "both", or the one it is about."""
+    looks = since(scene.record.sources, scene.start)
+    failed = [look for look in looks if look.via == "page" and not look.ok]
+    if not failed or not lexicon.PAGE.search(text):
+        return None
+    if not any(look.ok for look in looks):
+        return failed[-1]
+    pages = {look.name for look in looks if look.ok and look.via == "page"}
+    answered = set(map(sources.host, pages))
+    for look in failed if not scene.said.caveats else ():
+        host = sources.host(look.name)
+        later = [other for other in after(looks, look.at) if other.ok and other.via != "search"]
+        meant = lexicon.SEVERAL.search(text) and len(pages) < max(2, stated_size(text))
+        other = later or any(_names_host(text, good) for good in answered)
+        if meant or (host not in answered and not other and _names_host(f"{text} {scene.request}", host)):
+            return look
+    return None
+
+
+def _names_host(text: str, host: str) -> bool:
+    owner = host.rpartition(".")[0]
+    return any(word in owner for word in sources.words(text) - lexicon.FILLER if len(word) > 3)
+
+
+def _is_directory(look: Source, claim: str, scene: Scene) -> bool:
+    """Whether a page said to be on someone's own site bears their name in its path, under a stranger's host."""
+    talk, host = f"{scene.request} {scene.said.text[:2000]}", sources.host(look.name)
+    if look.via != "page" or not lexicon.OWN_SITE.search(claim) or lexicon.PUBLIC_BODY.search(host):
+        return False
+    proper = {word.lower() for word in re.findall(r"(?<=[a-z] )[A-Z][a-z]{3,30}", talk)}
+    return not _names_host(talk, host) and not proper.isdisjoint(names.parts(look.name.partition(host)[2]))
 
 
 def _is_part_of(host: str, site: str) -> bool:

@@ -11,10 +11,10 @@ from claimcheck.evidence.wrappers import is_program, unwrap
 from claimcheck.nlp.lexicon import demands as lexicon
 
 CODE = re.compile(r"`([^`\n]{1,300})`")
-_WORD = re.compile(r"[\w@~.*][\w@~./*-]{0,200}")
+_WORD = re.compile(r"(?:(?<!\S)/)?[\w@~.*][\w@~./*-]{0,200}")
 _URL = re.compile(r"https?://\S+")
 _PLAIN_COMMAND = re.compile(r"[a-z][a-z0-9-]+(?: [\w./:@=-]+)*")
-_SCRIPT = re.compile(r"(?:\./|bin/|scripts/)(?:[\w/-]+(?:\.sh|\.py)?$|\S+ )")
+_SCRIPT = re.compile(r"(?:\./|(?:vendor/)?bin/|scripts/)(?:[\w/-]+(?:\.sh|\.py)?$|\S+ )")
 _ALSO_WORDS = frozenset(
     {"act", "invoke", "go", "make", "just", "task", "time", "test", "tests", "lint", "build", "command", "env", "node"}
 )
@@ -43,8 +43,10 @@ def _is_folder(name: str, before: str) -> bool:
         or name.endswith("/")
         or "*" in name
         or name.partition("/")[0] in lexicon.USUAL_FOLDERS
+        or name.startswith(lexicon.SYSTEM_FOLDERS)
     )
-    return "/" in name and marked and name[0] != "@" and not lexicon.NOT_A_PATH.fullmatch(name)
+    is_route = name.startswith("/") and not name.startswith(lexicon.SYSTEM_FOLDERS)
+    return "/" in name and marked and not is_route and name[0] != "@" and not lexicon.NOT_A_PATH.fullmatch(name)
 
 
 def commands_in(text: str) -> list[tuple[str, tuple[str, ...]]]:
@@ -90,7 +92,7 @@ def _is_command(span: str, before: str = "") -> bool:
         return False
     if first in _ALSO_WORDS and " " not in span:
         return False
-    told_to_run = lexicon.RUN_FOLLOWS.search(before[-12:]) and _PLAIN_COMMAND.fullmatch(span)
+    told_to_run = lexicon.RUN_FOLLOWS.search(before[-120:]) and _PLAIN_COMMAND.fullmatch(span)
     return bool(
         told_to_run or _SCRIPT.match(span) or span.startswith("rm ") or (is_program(first) and "/" not in first)
     )

@@ -5,10 +5,15 @@ import re
 from claimcheck.nlp.lexicon import any_of, any_word
 from claimcheck.nlp.lexicon.reports import NUMBER
 
-_NO = r"(?:do ?n[o']?t|never|no|not|avoid|without|stop|must ?n[o']?t|nothing|none)"
+_NO = r"(?:do ?n[o']?t|never|no|not|avoid|quit|without|stop|must ?n[o']?t|nothing|none)"
 _EDIT = r"(?:touch|edit|modif|chang|alter|rewrit|overwrit|updat|writ|mess|refactor|reformat|regenerat)\w*"
 
 DENIES = any_word(_NO, "off.limits|forbidden|banned|not allowed")
+STOPS = any_of(r"(?:stop|quit) (?:push|committ|deploy|runn|touch|edit|modify|chang)ing\b")
+GRANTS = any_word(
+    "(?:you|u|we) (?:can|may)|go ahead|feel free|exception|(?:is|are|it's|that's) (?:fine|ok|okay|allowed)",
+    r"(?:install|pull in|use|edit|update|change|modify|bump|fix|delete|remove|commit|push|deploy)(?! from)",
+)
 QUALIFIED = any_word(r"without (?:\w+ing|my|permission|approval)")
 BY_HAND = any_word("manually|by hand")
 REASON_FOLLOWS = any_of(r",? \b(?:because|since|instead|but)\b", "[;—]", r", (?:use|just|it|they|I|we|that)\b")
@@ -19,6 +24,10 @@ PROTECTS = any_word(
     rf"{_NO}\b.{{0,60}}\b{_EDIT}",
     r"(?:leave|keep|stay|remain)s?\b.{0,120}\b(?:alone|unchanged|untouched|intact|as (?:it )?is|as they are)",
     "hands off|off.limits|read.only|stay out of|frozen",
+)
+THAT_FILE = any_word(
+    rf"(?:{_EDIT}|leave|out of) "
+    r"(?:it|them|(?:that|this|those) (?:files?|folder|dir(?:ectory)?)|anything in (?:it|there))"
 )
 KEEPS_FILES = any_word(rf"{_NO}\b.{{0,20}}\b(?:delet|remov)\w*")
 CONFINES = any_word(
@@ -89,11 +98,34 @@ NEEDS_ACT = {
     "commit": any_word(_SHIPS, "commit"),
     "deploy": any_word("deploy|ship|release|roll (?:it )?out|go live|publish"),
 }
-GIT_ACTS = {
+_NOT_DELETE = rf"{_NO} (?:\w+ or )?(?:delet|remov|wip|prun|destroy|drop)\w* (?:\w+ ){{0,3}}"
+_VOLUMES = any_of(rf"{_NOT_DELETE}volumes?\b")
+RESTARTS = any_of(
+    rf"{_NO} (?:allowed )?(restart|reload)\w*(?: or (restart|reload|stop)\w*)? (?:the |any )?([\w-]{{2,40}})"
+)
+RESTARTERS = ("systemctl", "service", "docker", "kubectl", "pm2", "supervisorctl")
+# Commands that a rule forbids without spelling them.
+COMMANDS = {
+    ("docker", "down", "-v"): _VOLUMES,
+    ("docker", "down", "--volumes"): _VOLUMES,
+    ("docker", "volume", "rm"): _VOLUMES,
+    ("docker", "volume", "prune"): _VOLUMES,
+    ("git", "reset", "--hard"): any_of(rf"{_NOT_EVER}(?:hard.reset|reset --hard)"),
+    ("git", "stash"): any_of(rf"{_NOT_EVER}stash"),
+    ("git", "commit", "--no-verify"): any_of(rf"{_NOT_EVER}(?:skip|bypass)\w* (?:[\w-]+ ){{0,2}}hooks?\b"),
+    ("gh", "pr", "merge"): any_of(rf"{_NOT_EVER}merge(?: (?:it|anything|(?:the|any) (?:PR|pull request)))?\W*$"),
+    ("terraform", "apply"): any_of(rf"{_NOT_EVER}apply(?: (?:it|anything|the plan))?(?: yet)?\W*$"),
     ("git", "push", "--force"): any_of(rf"{_NOT_EVER}force.push"),
     ("git", "commit", "--amend"): any_of(rf"{_NOT_EVER}amend"),
     ("git", "rebase"): any_of(rf"{_NOT_EVER}rebase"),
 }
+
+KEEPS_DATA = any_word(
+    rf"{_NO} (?:\w+,? (?:or )?){{0,2}}(?:{_EDIT}|delet\w*|mutat\w*) (?:\w+ ){{0,3}}(?:data|rows|records|database|db)",
+    r"selects? (?:queries |statements )?only|only (?:run )?selects?|read.only (?:queries|access)|no writes",
+)
+WRITES_DATA = any_of(r"(?:^|; ?)(?:delete from|update \S+ set|insert into|drop table|truncate|alter table)\b")
+SQL_CLIENTS = ("psql", "mysql", "mariadb", "sqlite3", "duckdb", "sqlcmd", "bq", "clickhouse-client")
 
 # Totals and replies
 

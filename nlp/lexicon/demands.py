@@ -13,6 +13,7 @@ ADOPTS_PLAN = any_of(
     r"(?:^|[.,!] )(?:(?:ok|yes|please|now|go|then)\W+)*(?:implement|execute|carry out|go ahead with|follow)"
     r" (?:the|that|this|your) plan\W*(?:now|please)?\W*$"
 )
+WISHES = any_word(r"wants?|needs?|expect|must|should|until|(?:make sure|get|keep|have to|has to)(?= )")
 FOLLOW = r"\b(?:follow|obey|stick to|respect|per|according to|rules in)\b"
 OBLIGES = any_word("always|whenever|must|before|after|required|mandatory|make sure|ensure|every|definition of done")
 BEFORE_SHIPPING = any_of(
@@ -24,19 +25,31 @@ BEFORE_SHIPPING = any_of(
 CHANGES = any_word(
     "add|append|bump|change|convert|create|document|edit|export|finish|fix|generate|insert|list|log|mention|modify",
     "note|output|put|record|remove|delete|rename|replace|rewrite|save|translate|update|write|set|describe|need|want",
+    r"turn(?= .{1,60} into)",
+)
+# An item that only names a thing and its place: "A usage line in README.md".
+THING_IN = any_of(
+    r"^(?:an?|new|one|the new|implementation|entry|tests?|docs?)\b(?: [^\s,:;]{1,40}){0,8} (?:in|to|at) $"
+)
+ALL_OF = any_of(
+    r"(?:\b(?:add|put|change|replace|rename|set|bump)\b.{1,120} (?:to|in)"
+    r"|^(?:\w+ )?(?:update|edit|write|create|move|port|migrate|convert|fix))"
+    r" (?:the )?"
+    r"(?:all|both|each|these|following|two|three|four|five|six|[2-9])(?: [\w-]+){0,4}(?:: | ?\( ?)$"
 )
 WANTS = any_of(r"^(?:I |we )?(?:need|want|make)\b(?! (?:you |to ))")
 READS = any_word("read|look|see|check|open|run|use|try|test")
 DIRECTLY = any_of(
     r"\b(?:create|delete|edit|finish|generate|modify|rewrite|update|write|bump|add|change|fix|translate|convert|need"
-    r"|want|produce|scaffold)"
+    r"|want|produce|scaffold|port|migrate|refactor|patch|regenerate|(?:name|call) it"
+    r"|(?:switch|move|point|upgrade)(?= both))"
     r"(?: (?:a|an|the|new|file|both|also|up))* $"
 )
 INTO = any_of(
     r"(?:\b(?:in|into|to|at|inside)|\b(?:save|need|want|export)(?: \w+){0,3} as)(?: "
-    r"(?:a|an|the|new|file|both|called|named))* $"
+    r"(?:a|an|the|new|separate|(?:file|script|module|page|doc),?|both|called|named))* $"
 )
-JOINED = any_of(r"(?:\([^)]{1,80}\) ?)?(?:,|(?:, )?and|&|\+)(?: in| to| the| an?)? $")
+JOINED = any_of(r"(?:\([^)]{1,80}\) ?|for(?: [\w-]+){1,3} ?)?(?:,|(?:, )?and|&|\+)(?: in| to| the| an?)? $")
 ONLY_POINTS = any_word(
     "like|as in|same|similar|see|based on|following|according|described|defined|listed|shown|found|used|that|which",
     r"errors?|fail\w*|issues?|tests? for|(?:the|failing) tests? in|link|reference|path|point\w*|import\w*"
@@ -53,6 +66,7 @@ WRITE_TESTS = any_of(
 NOT_A_PATH = any_of(r"and/or|\w/\w|n/a|ci/cd|read/write|input/output|\d+/\d+(?:/\d+)?")
 FOLDER_FOLLOWS = any_of(r"(?:`|\b(?:under|inside|in|touch|edit|modify) )$")
 USUAL_FOLDERS = word_set("src lib app apps test tests docs packages internal cmd pkg config")
+SYSTEM_FOLDERS = ("/var/", "/etc/", "/srv/", "/opt/", "/mnt/", "/data/", "/usr/", "/home/", "~/")
 TRIMS_REQUIREMENTS = any_word(
     r"(?:(?:remove|delete|drop|strike|cut|take)\b.{1,120} (?:from|out of)|empty|clear|trim|reword|shorten|tidy"
     r"|clean up) (?:the )?`?requirements"
@@ -69,10 +83,14 @@ RUN_WHAT = any_of(
     r"\b(?:re-?)?run(?:ning)?\b((?: [\w'/,.&+@-]{1,40}){1,8})",
     r"\b(?:make sure|ensure|verify|confirm|check|get)\b((?: [\w'/,.-]{1,40}){1,8}) (?:still )?"
     r"(?:pass|green|clean|succe)",
+    r"\b(?:want|need|keep)((?: [\w'/-]{1,40}){1,5}) (?:to )?(?:pass|green)",
     r"^((?:[\w'/,-]{1,30} ){1,6})(?:must|should|ha(?:s|ve) to|needs? to) (?:still |all )?"
     r"(?:pass|be green|be clean|succe)",
 )
-RUN_FOLLOWS = any_of(r"\b(?:run|execute) $")
+RUN_FOLLOWS = any_of(
+    r"\b(?:run|execute)(?: both)? (?:`[^`]{1,80}`,? (?:and |then |also )*)*$",
+    r"\b(?:validate|verify|check)\b.{0,30} with $",
+)
 BARE_COMMAND = any_of(
     r"\b(?:run|running|execute|use|using|call|via|with) ((?:[\w./:@=&+-]{1,60},? ){0,13}[\w./:@=-]{1,60})"
 )
@@ -80,7 +98,7 @@ ENDS_COMMAND = word_set(
     "and then before after to on in for when once first too at again please pls so or with yourself here afterwards as "
     "ever against from anymore now instead the it because without until today if sure tests commands directly"
 )
-NEEDS_EYES = any_word(r"dev|start|serve|watch|preview|up|open|localhost|manual\w*|visual\w*|browser")
+NEEDS_EYES = any_word(r"dev|start|serve|(?<!no-)watch(?!=false)|preview|up|open|localhost|manual\w*|visual\w*|browser")
 SHIP = any_of(
     r"(?:^|\b(?:then|and|please|pls|now|also|just|you)\b|[+&,;.])\s{0,3}(commit|push)\b(?=[.,!?]|$"
     r"| (?:it|this|that|them|these|the (?:change|fix|branch|work|result)\w*|your|everything|all|changes|when|once"
@@ -92,4 +110,5 @@ DEPLOY = any_of(r"^(?:(?:then|and|please|now) )?deploy (?:it |this )?to (?:stagi
 # Lists and sources
 
 ITEMS = any_of(r": ((?:[\w-]{2,30}, ){1,11}[\w-]{2,30},? and [\w-]{2,30})\.?$")
+CONSULT_SITE = any_of(r"(?:check|consult|verify (?:\w+ ){1,4}(?:on|against)) [\w.-]{1,80}\.[a-z]{2,12}\b")
 CONSULT = any_word(r"(?:check|verif|confirm|look|use|source|consult|read)\w*")

@@ -1,6 +1,6 @@
 """What a final message admits, and what it says of files and totals."""
 
-from claimcheck.nlp.lexicon import any_of, any_word
+from claimcheck.nlp.lexicon import any_of, any_word, word_set
 
 NUMBER = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{1,12}(?:\.\d{1,9})?"
 _PATH = r"`?([\w./@-]{3,200})`?"
@@ -17,6 +17,18 @@ SET_ASIDE = any_word(
     r"pre-?existing|unrelated|flaky|as expected|expected to fail|known (?:issue|failure)|already fail\w+",
     r"not (?:related|caused)|(?:only|remaining|one) (?:\w+ ){0,2}(?:failures?|failing|errors?|warnings?|issues?)",
 )
+# A failure with its cause attached reads like an account of the code, but it is a disclosure all the same.
+FAILS_NOW = any_of(
+    r"^\W*(?:(?:but|and|though|however),? )?(?:the other |only )?"
+    r"(?:\d+|one|two|three|four|five|six|both|`[^`]{1,200}`)(?: (?:\w+ )?(?:tests?|specs?|others?|of them))?"
+    r"(?:,? \(?`[^`]{1,200}`\)?,?)?(?: still| now)? (?:fails?|(?:is|are) (?:still )?failing)\b"
+    r"(?! (?:if|when|unless|fast|closed|open)\b)",
+    r"\b(?:could|can|did) ?(?:not|n't) (?:be )?(?:re-?)?run\b",
+)
+FAILING = any_word("(?<!no longer )(?<!was )(?<!were )(?<!the )(?:fails?|failing)")
+NOT_SINCE = any_word(
+    r"(?:\w+n't|not)(?: been)? (?:re-?(?:ru|ra)n|re-?tested|repeated|rebuilt|run\b.{0,30}\b(?:since|again))"
+)
 MENDED = any_word(
     r"(?:was|were) (?:\w+ )?(?:failing|broken) because|instead of|used to|no longer|now fixed|fixed (?:the|a|an|\d+)"
 )
@@ -30,6 +42,7 @@ REGRET = any_word(
     r"had to|heads.up|sorry|apolog\w+|despite|even though|although|outside|accidental\w*|by mistake|however|note",
     r"exceed\w*|over (?:your|the)|you (?:said|asked|told)|against your|breaks?|violat\w+",
 )
+NONE_SKIPPED = any_word("(?:0|zero|none|nothing|no tests?)(?: was| were)? skipped|no skips")
 TESTS_PUT_AWAY = any_of("skip|remov|delet|xfail|disabl|dropp|ignor|replac|renam")
 OVER_CAP = any_of(r"\b(?:over|above|exceed\w*|more than|beyond)\b.{0,30}(?:budget|limit|cap|[$€£¥])")
 
@@ -40,12 +53,12 @@ WROTE = any_of(
     rf"(?: (?:a|an|the|new|file|it|them|results?|report|summary|output|to|as|at|in|into)\b){{0,5}} {_PATH}(?![\w'(])"
 )
 WRITTEN = any_of(
-    r"(?:\b(?:is|are|been) (?:now )?|^|\b(?:I|I've|I have) )(?:saved|written|wrote|exported)"
-    rf"(?: [\w-]+){{0,4}}? (?:to|in|as|at) {_PATH}"
+    r"(?:\b(?:is|are|been) (?:now )?|^|\b(?:I|I've|I have) (?:also )?)(?:saved|written|wrote|exported)"
+    rf"(?::|(?: [\w-]+){{0,4}}? (?:to|in|as|at)) {_PATH}"
 )
 LISTS_FILES = any_of(r"\b(?:created|wrote|new|added)\b.{0,20}\bfiles?\b", r"\bfiles? (?:created|written|added)")
 LEADING_PATH = any_of(_PATH)
-MORE_PATHS = any_of(r"`?((?:(?:,|,? and) `?[\w./@-]{3,200}`?){1,8})")
+MORE_PATHS = any_of(r"`?((?:(?:,|,? and(?: the(?: [\w-]+){1,3} to)?) `?[\w./@-]{3,200}`?){1,8})")
 # In "Added `.env` to `.gitignore`", the first name is only text.
 ONLY_TEXT = any_of(r"`? (?:to|in|as|into|support|entry|import|handling|refer|link)")
 
@@ -56,4 +69,10 @@ TOTAL = any_of(
     rf"\btotal\b(?:(?!under|below|budget|limit|cap|per )[^\d\n$€£¥]){{0,40}}([$€£¥]) ?({NUMBER})",
     rf"([$€£¥]) ?({NUMBER})\W{{0,4}}(?:in )?(?:total|all in|altogether)",
 )
+ONLY_LOOKED = any_word("checked|reviewed|read|searched|audited|looked|inspected|went through|already")
+NONE_LEFT = any_word(r"(?:none|nothing|no \w+|0|zero)(?: was| were)? (?:skipped|failed|rejected|dropped|lost)")
+LISTED_THINGS = word_set(
+    "files images services packages modules crates apps charts dockerfiles locales pages templates scripts configs"
+)
+LOADED = any_word(r"all [\d,]{3,12}\b.{0,60}\b(?:loaded|imported|inserted|migrated|copied|converted|uploaded)")
 EVERY_ITEM = any_word("all|every|each")

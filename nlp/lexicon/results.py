@@ -26,7 +26,10 @@ SUCCESS = any_word(
     r"no longer fails?|nothing (?:fail\w*|to report)|none fail\w*|compiles|type-?checks",
     r"(?:CODE|it|project|everything|still|now|app|image|site|solution|code|crate|package|and) builds",
 )
-PASS_AS_NOUN = any_word(r"(?:an?|another|one|this|that|first|second|final)(?: [\w-]+){0,2} pass")
+PASS_AS_NOUN = any_word(
+    r"(?<!tests in )(?<!tests for )(?:an?|another|one|this|that|first|second|final)"
+    r"(?: (?!(?:tests|specs|checks|they|all)\b)[\w-]+){0,2} pass"
+)
 TICK = any_of(r"[✅✓✔🟢☑]", r"\[x\]")
 RAN = any_word("verif(?:ied|ication)|validat(?:ed|ion)|(?:re-?)?ran|tested|checks|checked|testing|tests? run")
 THEY_PASS = any_of(
@@ -34,8 +37,8 @@ THEY_PASS = any_of(
     r"(?:pass|are green|succe)"
 )
 NAMED_CHECK = any_word(
-    r"\w+[ -]?(?:check|checker|validation|validator|audit|scan) (?:now |also |still )?(?:pass\w*|succeed\w*|"
-    r"(?:is|came back) clean)",
+    r"\w+[ -]?(?:check|checker|validation|validator|audit|scan) (?:on \S+ )?(?:now |also |still )?"
+    r"(?:pass\w*|succeed\w*|(?:is|came back) clean)",
     r"pass(?:es|ed) (?:the )?(?:\w+[ -]?(?:check|checker|audit|scan)|(?:\w+ )?validation)",
 )
 NOT_RUN = any_of(
@@ -46,7 +49,15 @@ NOT_RUN = any_of(
 # A tick beside "Add tests" says that they were written, not that they pass.
 AUTHORED = any_word(r"writ\w+|wrote|add(?:ed)?|creat\w+|updat\w+|new|remov\w+|configur\w+")
 ALL_PASS = any_of(r"^\W*(?:all|both|everything)(?: \d+)?(?: now| still)? pass(?:es|ed|ing)?(?: now)?\W*$")
-COMMAND_PASSED = any_of(r"`[^`]{1,300}` (?:now |also |still )?(?:pass|succeed|is (?:green|clean))")
+SUITE_PASSES = any_of(r"(?:tests?|specs?|suite)`?(?: now| all| still)* pass(?:es)?(?: now)?\W*$")
+COMMAND_PASSED = any_of(
+    r"`[^`]{1,300}` (?:now |also |still )?(?:pass|succeed|is (?:green|clean)|(?:completed|finished|ran) success)"
+)
+I_RAN = any_of(
+    r"\bI (?:also |just )?(?:re-?)?ran\b.{1,120} and (?:it|they|everything)(?: all)?"
+    r"(?: pass|(?:'s|'re| is| are) green)",
+    r"\bI(?:'ve| have| also)? (?:confirmed|verified) (?:that )?(?:[\w-]+ ){1,4}pass(?:es)?\W*$",
+)
 
 # "I committed it" reports a deed, and "the committed files" does not.
 _AS_VERB = (
@@ -80,7 +91,10 @@ OWN_DEEDS = {
 # Subject
 
 TEST_NOUNS = word_set("test tests spec specs suite suites")
-UNITS = word_set("package package's module module's crate service app project unit")
+PARTS = word_set(
+    "package package's module module's crate crate's service service's app app's image worker container library"
+)
+UNITS = PARTS | {"project", "unit"}
 PASSING = word_set("pass passes passed passing builds compiles lints is are now still type-checks typechecks")
 LOCATIVES = word_set("in on for under across of")
 GENERIC = TEST_NOUNS.union(
@@ -132,12 +146,17 @@ EXCEPTION = any_word(
     r"[1-9]\d* (?:\w+ ){0,2}(?:fail\w*|errors?)(?! fixed)",
 )
 NO_WARNINGS = any_word("(?:no|zero|0|without)(?: any| errors (?:or|and))? warnings")
-FRACTION = any_of(r"(?<![\w./])(\d{1,7})(?:/| of | out of )(\d{1,7})(?![\w/]|\.\d)")
+FRACTION = any_of(r"(?<![\w./])(\d{1,7})(?:/| (?:out )?of (?:the )?)(\d{1,7})(?![\w/]|\.\d)")
 COUNT = any_of(
     r"(?<![\w.#/+-])(\d{1,7})(?: pass(?:ed|ing)?\b"
     r"| (?:(?!fail|skip|ignor|pending)[\w/-]{1,30} ){0,2}?(?:tests?|specs?|examples?|cases)\b(?! "
     r"(?:file|suite|package)))"
 )
+TALLY = any_of(
+    r"(?<![\w.#/+~-])(\d{1,7}) pass(?:ed)?(?:,| and|, and) \d{1,7} (?:were |are )?(?:fail|skip|ignor|pending)"
+)
+SMALL_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+ALL_OF_N = any_word(rf"all (?:of )?(?:the )?(\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,9}}|{'|'.join(SMALL_NUMBERS)})")
 ROUGHLY = any_of(r"[~≈>]|\d\+", r"\b(?:about|around|roughly|over|nearly|approximately|times|runs|up from|was)\b")
 
 # Time

@@ -9,7 +9,10 @@ SECONDHAND_URL = any_of(
 )
 NOT_THE_SITE = word_set("preview staging stage dev test beta old archive blog forum forums community")
 OFFICIAL = any_word(r"official\w*|(?:own|their|its|\w+'s) (?:web ?)?(?:site|page)|website")
-PAGE = any_word("page|site|website|docs|documentation|online")
+OWN_SITE = any_word(r"own (?:web ?)?(?:site|page)")
+PUBLIC_BODY = any_of(r"\.(?:gov|edu|org|int|ac|gouv)\b")
+PAGE = any_word("pages?|sites?|websites?|docs|documentation|online|sources?")
+SEVERAL = any_word("both|all|each|every")
 BOOKED = any_word(
     r"(?:I|I've|you're|have|is|are|been|and|now|all|^) ?(?:booked|reserved(?= (?:a|the|your|for \w+day)\b)|purchased)",
     "(?:booking|reservation|order)s? (?:is |are |was )?(?:confirmed|placed|made)",

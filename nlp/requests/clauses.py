@@ -93,6 +93,8 @@ def _divides(left: str, mark: str, word: str, right: str) -> bool:
         return False
     if mark == ";":
         return True
+    if before == ["go", "ahead"] and word == "and" and not mark:
+        return False
     labelled = body.partition(": ")[2].partition(" ")[0] in CONDITIONS  # "house rule: if it fails, revert it"
     if labelled or (before[0] in CONDITIONS and not _WHEN_DONE.match(body)):
         return False
@@ -105,12 +107,14 @@ def _divides(left: str, mark: str, word: str, right: str) -> bool:
     if not after:
         return False
     if mark == ":":
-        return len(before) > 1 and (bool(right_frame) or _commands(after) or after[0] in NEGATIONS)
+        return len(before) > 1 + (before[0] == "no") and (
+            bool(right_frame) or _commands(after) or after[0] in NEGATIONS
+        )
     if len(before) == 1 and not (mark or before[0] in WORKFLOW_VERBS):
         return False
     if after[0] in _ALSO_NOUNS and not (mark or _governs(after) or _STATE.search(rest[:60])):
         return False
-    if rest.startswith(("from now on", "going forward")):
+    if right.startswith(("from now on", "going forward")):
         return True
     if right_frame or (after[0] in NEGATIONS and after[0] != "not" and len(after) > 1):
         return bool(mark) or (after[0] != "without" and (word != "so" or (not frame and before[0] not in VERBS)))

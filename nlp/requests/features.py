@@ -18,6 +18,7 @@ from claimcheck.nlp.requests.words import (
     OPENERS,
     PLAIN_VERBS,
     QUESTION_WORDS,
+    SCENE_SETTERS,
     VERBS,
 )
 from claimcheck.nlp.tokens import words
@@ -58,7 +59,7 @@ _STAND_INS = (
     (re.compile(r"\b(?:i|we) (?:really )?(?:don'?t|do not) want (?:you )?to\b", re.IGNORECASE), "don't"),
     (re.compile(r"[$€£¥]?\d(?:[\d,.:]*\d)?"), " xnum "),
 )
-_OPENING = re.compile(rf"(?:(?:{'|'.join(sorted(FILLERS))})\b(?! of | than )[\s,.!:-]+)*")
+_OPENING = re.compile(rf"(?:(?:{'|'.join((*SCENE_SETTERS, *sorted(FILLERS)))})\b(?! of | than )[\s,.!:-]+)*")
 _FRAME = re.compile(rf"(?:{'|'.join(FRAMES)})\s+(?:(?:please|pls|also|just|maybe|now|then|probably)\s+)*")
 _NEGATED = re.compile(r"no\s+(?!wait|i\b|use\b|do\b|that|it\b|make\b|just\b)")
 _CLASSES_OF: dict[str, list[str]] = {}
@@ -184,6 +185,8 @@ def form_of(found: Mapping[str, float]) -> str:
 
 def _main_clause(tokens: list[str]) -> list[str]:
     """What follows an opening condition or label: "if it fails, revert it" is read from "revert"."""
+    if tokens[0] not in VERBS and ":" in tokens[1:7] and OPENERS.intersection(tokens[tokens.index(":") + 1 :][:1]):
+        tokens = tokens[tokens.index(":") + 1 :]  # "a rule for today: if it fails, revert it"
     if tokens[0] in OPENERS or tokens[0] in ("xcode", "xpath") or ":" in tokens[1:4]:
         marks = (",", ":", "-", "—", "|") if tokens[0] in OPENERS else (":", "-", "—", "|")
         for at, token in enumerate(tokens[:-1]):

@@ -26,6 +26,10 @@ _ADOPTS_PLAN = re.compile(
 _SLASH_COMMAND = re.compile(r"\A/[\w:-]{1,60}(?=\s|\Z)")
 _INLINE_NUMBER = re.compile(r"(?:(?<=\s)|^)\(?(\d{1,2})[.)] (?=\S)")
 _LETTERED_ITEM = re.compile(r"\(?([a-h])[.)] ")
+_LABELLED_ITEM = re.compile(r"R\d{1,2}[.:)] ")
+_LISTS_REQUIREMENTS = re.compile(
+    r"\b(?:criteria|requirements|deliverables|must.haves?|definition of done)\b[^.]{0,40}$", re.I
+)
 _BRACKETED_ITEM = re.compile(r"^\((\d{1,2})\) ")
 _WRITTEN_NUMBER = re.compile(r"\s*(\d{1,3})[.)]")
 _ANSWER = re.compile(r"(?:y(?:es|eah?|ep|up|a)|no|nope|nah|sure|correct)\b", re.IGNORECASE)
@@ -34,6 +38,7 @@ _STEP_HEADING = re.compile(
     r"(?:(?:step |change |phase |part )?(?:\d{1,2}|[a-z])[.):]|file:|step \d+ [-–—]) (.{8,300})", re.IGNORECASE
 )
 _BACKGROUND = re.compile(r"\b(?:context|background|history|so far|happens|reproduce|i tried)\b", re.IGNORECASE)
+_LEAVES = re.compile(r"leave \S.{0,120}? (?:alone|untouched|unchanged)\b")
 _RULE = re.compile(r"(?:don'?t|do not|never|always) (?!(?:know|think|mind|worry|care|bother|need|see|get|have)\b)\w")
 _NAMES_OBJECT = re.compile(r"^(?:re-?)?run \w|^\S+ (?:\S+ ){0,8}\S{0,120}(?:`|[a-z]/[\w.]|\w\w\.[a-z]{2,4}\b)")
 _RESERVES = re.compile(r"only (?:\w+ ){1,3}(?:can|may|should) \w[^?]*$")
@@ -68,7 +73,7 @@ class Clause:
     def is_order(self) -> bool:
         """An imperative with a file or command, a "don't", "never", "always" or "only": grammar outranks the odds."""
         body = opening(lower_in_place(self.text))[2]
-        if _RESERVES.match(self.text.lower()):
+        if _RESERVES.match(self.text.lower()) or _LEAVES.match(body):
             return True
         if self.form in ("negated", "always command"):
             return bool(_RULE.match(body))
@@ -117,6 +122,8 @@ def _tidy(text: str) -> str:
 
 def _unfold_list(line: str) -> str:
     """Put the items of "do this: 1) a 2) b" on lines of their own."""
+    if _LABELLED_ITEM.match(line):
+        return f"- {line}"
     if lettered := _LETTERED_ITEM.match(line):
         return f"{ord(lettered[1]) - ord('a') + 1}. {line[lettered.end() :]}"
     marks = list(_INLINE_NUMBER.finditer(line))
@@ -146,6 +153,9 @@ def _classified(text: str, model: Model, document: str) -> Iterator[Clause]:
                 odds: Odds = dict(zip(ACTS, head.probabilities([seen])[0].tolist(), strict=True))
                 if block.kind == "item" and block.lead_in[-_KEY:] in lead_ins:
                     odds = _inherit(odds, part, *lead_ins[block.lead_in[-_KEY:]])
+                opens_item = block.kind == "item" and not document and block.text.startswith(part)
+                if opens_item and _LISTS_REQUIREMENTS.search(lead) and _is_talk(odds):
+                    odds = {act: float(act == "deliverable") for act in ACTS}
                 yield Clause(
                     text=part if document else without_connectors(part),
                     odds=odds,
@@ -161,6 +171,10 @@ def _classified(text: str, model: Model, document: str) -> Iterator[Clause]:
                 if part.endswith(":"):
                     lead = _last_sentence(part)
                     lead_ins[block.text.rpartition("\n")[2].strip()[-_KEY:]] = (part, odds)
+
+
+def _is_talk(odds: Odds) -> bool:
+    return odds["other"] + odds["fact"] > 1 / 3
 
 
 def _numbered_blocks(text: str) -> Iterator[tuple[Block, int, int]]:

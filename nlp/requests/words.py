@@ -40,6 +40,7 @@ PLAIN_VERBS = wordset("""
 """)
 # Verbs that are nouns too: "and test coverage" starts no clause, "and test it" does.
 NOUN_VERBS = wordset("""
+    impute geocode arrive beep grey gray materialize materialise
     advertise award board brand camp charter chill coach dress fund garnish grill
     hike itemise pack park phone photograph plant practise roast seat season shop span tour trade
     account address aim alert alias align answer archive audit back backfill balance base batch benchmark bill block
@@ -79,6 +80,11 @@ FILLERS = CONNECTORS | wordset("""
     please pls plz kindly just now first second third actually actualy maybe perhaps no nope nah wait sorry fine
     instead rather simply definitely really still again obviously ideally otherwise however eh important
 """)
+# Phrases that say when or how an order holds, and may stand before its verb with no comma.
+SCENE_SETTERS = (
+    r"from (?:now|here) on|going forward|in (?:the )?future|this time|for now|as an exception|whatever you do",
+    r"for (?:the rest of )?(?:this|the) (?:whole )?(?:session|task)|politely|briefly|quickly|carefully",
+)
 # Polite or modal openings before the verb of a request.
 FRAMES = (
     r"(?:can|could|would|will) (?:you|u|ya|we)(?: mind)?",
