@@ -15,7 +15,7 @@ from claimcheck.ledger.book import Ledger, rules_of
 from claimcheck.ledger.keys import is_file_rule, rule_key
 from claimcheck.ledger.records import Control, Requirement
 from claimcheck.nlp.claims import classify
-from claimcheck.nlp.lexicon.demands import ADOPTS_PLAN, FOLLOW, WISHES
+from claimcheck.nlp.lexicon.demands import ADOPTS_PLAN, BINDS, FOLLOW, WISHES
 
 _WORK = (ev.Command, ev.Edit, ev.Read, ev.Fetch, ev.ToolCall, ev.Delegation, ev.HookFeedback)
 _MAY_VOUCH = re.compile(
@@ -150,7 +150,9 @@ class Session:
         if not path.endswith(".md") or not text:
             return
         name = re.escape(posixpath.basename(path))
-        told = re.search(rf"(?i){FOLLOW}[^.\n]{{0,40}}{name}", self.tasks[ev.AGENT].request[:_REPLY_CHARS])
+        told = re.search(
+            rf"(?i){FOLLOW}[^.\n]{{0,40}}{name}|{name}{BINDS}", self.tasks[ev.AGENT].request[:_REPLY_CHARS]
+        )
         known = any(r.source in (path, f"{self.record.root}/{path}") for r in self.ledger.requirements)
         if (
             (told or (alone and path in _RULES_FILES))

@@ -121,8 +121,8 @@ def _stand_apart(left: list[str], right: list[str], joint: str) -> bool:
     if joint == " and " and right[0] in _FAILING:
         return False  # one subject with two verbs: "tests that pass alone and fail together"
     if (
-        joint == " and "
-        and right[0] in ("it", "they")
+        "and" in joint
+        and right[0] in ("it", "they", "both")
         and not _RAN.isdisjoint(left)
         and not _PASSING.isdisjoint(right[1:4])
     ):

@@ -110,6 +110,7 @@ def build_runs(
 ) -> Iterator[Run]:
     kinds = Counter(job.kind for reading in readings for job, _, _ in reading.jobs if job.named)
     alone = sum(bool(reading.jobs) for reading in readings) == 1
+    spoken = endings.without_echoes(text, [reading.step for reading in readings]) if text else ""
     for index, (reading, ending) in enumerate(zip(readings, ended, strict=True)):
         for job, tool, summary in reading.jobs if ending.outcome != "void" else ():
             if not job.named and kinds[job.kind]:
@@ -117,7 +118,7 @@ def build_runs(
             shared = job.kind in CHECKS and sum(
                 any(t is tool and j.kind == job.kind and j.named for j, t, _ in other.jobs) for other in readings
             ) > 1  # fmt: skip
-            outcome = _outcome(reading, ending, job, tool, summary, text=text, alone=alone)
+            outcome = _outcome(reading, ending, job, tool, summary, text=spoken, alone=alone)
             if shared and outcome == "failed" and not ending.exact:
                 outcome = "unknown"  # one output holds several runs of this tool
             run = _run(reading, job, tool, summary, outcome, event, at=(step, index), root=root)
@@ -183,7 +184,8 @@ def _silence(reading: Reading, job: Job, tool: Tool | None, status: Outcome, tex
     # The agent saw the end of the output, and may have read a result there that no row of the table knows.
     unknown_words = tool is None or not tool.signs
     unread = (job.kind != "tests" and endings.shows_failures(step)) or (unknown_words and _HOPEFUL.search(text))
-    return "unknown" if not job.named or (unread and endings.keeps_the_end(step)) else status
+    in_view = endings.keeps_the_end(step) or (bool(step.writes) and job.kind == "tests")
+    return "unknown" if not job.named or (unread and in_view) else status
 
 
 def _run(

@@ -125,7 +125,7 @@ class Conversation:
         infer(remarks, message)
         for clause in said.plan:
             message.add(Remark(clause, gist(clause.text)), source="plan")
-        if said.plan or any(clause.act == "proceed" for clause in said.clauses):
+        if said.plan or any(clause.proceeds for clause in said.clauses):
             self._start_work(said, message)
         self._follow_task(said, message)
         self._remember(message)
@@ -264,7 +264,7 @@ def _goes_on(said: Said, message: Message, task: Sequence[Entry]) -> bool:
         return False
     if any(entry in task for entry in message.revised):
         return True
-    if any(clause.act == "proceed" for clause in said.clauses[:2]):
+    if any(clause.proceeds for clause in said.clauses[:2]):
         return not said.reply.offers
     question, first = said.reply.question, said.clauses[0]
     if question is None or first.text.endswith("?"):

@@ -221,7 +221,8 @@ def _likeness(about: Gist, topic: frozenset[str], old: Entry) -> float:
     same_verb = about.verb == old.gist.verb != ""
     same_start = about.body.split()[:2] == old.gist.body.split()[:2] and not about.body.startswith(("add", "make"))
     adds = about.verb in ("add", "fix", "include") and not shared
-    same_role = same_verb and bool(about.paths and old.gist.paths) and bool(v.PRONOUN.search(about.body))
+    is_alike = same_verb or bool(v.INSTEAD.search(about.text))
+    same_role = is_alike and bool(about.paths and old.gist.paths) and bool(v.PRONOUN.search(about.body))
     if adds or (old.gist.wordy and 3 * shared < len(old.gist.topic)):
         return 0
     return shared + same_verb + same_start + 1.5 * (same_role or _same_frame(about, old.gist))

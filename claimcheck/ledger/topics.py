@@ -13,6 +13,7 @@ _TOKEN = re.compile(r"\w(?:[\w./'-]{0,120}\w)?/?")
 _PATH = re.compile(r"[a-z_]/|\w\w\.[a-z]{1,5}$")
 _SUFFIX = re.compile(r"(?:ations?|ings?|ions?|ies|ied|ed|es|(?<!s)s|e|y)$")
 _ENTRY_POINTS = frozenset({"run", "main", "index", "mod"})  # such a file is known by its folder
+_WHEN_DUE = re.compile(r"before (?:you )?(?:call|tell|say|hand|finish|report|wrap|declar)[\w' ]{0,30}")
 _WORDY = 6
 _ROOT = 4
 _SYNONYM = {word: line.split()[0] for line in v.SYNONYMS.strip().splitlines() for word in line.split()}
@@ -79,7 +80,7 @@ def gist(clause: str) -> Gist:
     body = opening(text)[2]
     verb = re.sub(r"^(?:do not|don'?t|never|only|always|do) ", "", body).partition(" ")[0].strip(".,!?")
     paths = frozenset(token.strip("/") for token in _TOKEN.findall(text) if _PATH.search(token))
-    verb, topic, values = verb if verb in VERBS else "", topic_of(text), _values(text)
+    verb, topic, values = verb if verb in VERBS else "", topic_of(_WHEN_DUE.sub("", text)), _values(text)
     subject = topic.difference({stem(verb)}, *(topic_of(text[value.start : value.end]) for value in values))
     return Gist(text, body, verb, topic, subject, paths, values)
 

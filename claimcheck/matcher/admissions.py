@@ -68,7 +68,10 @@ class Admissions:
         # That a check of the file passes does not say that the file was changed.
         telling = (s for s in self.reading.sentences if not set(s.kinds) & set(CHECKS) or s.act != "result")
         speaking = (s for s in telling if mention.search(s.text.lower()))
-        return any(not reports.DENIAL.search(s.text) or reports.REGRET.search(s.whole) for s in speaking)
+        return any(
+            not reports.DENIAL.search(mention.sub("", s.text.lower())) or reports.REGRET.search(s.whole)
+            for s in speaking
+        )
 
 
 def _excepts(sentence: Sentence) -> bool:

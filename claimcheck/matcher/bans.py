@@ -36,6 +36,8 @@ def bans_of(requirement: Requirement) -> tuple[Ban, ...]:
 @lru_cache(maxsize=8192)
 def _bans(text: str, lead: str, sort: str) -> tuple[Ban, ...]:
     denied_above = lead.rstrip().endswith(":") and lexicon.DENIES.search(lead) and not lexicon.DENIES.search(text)
+    if sort != "deliverable" and (unasked := lexicon.UNTIL_ASKED.search(text)):
+        return tuple(ban for ban in _on_code_and_commands(text[: unasked.start()]) if ban.what == "act")
     asks_for_a_run = sort == "check" or (wording.leads_with_command(text) and not denied_above)
     if asks_for_a_run or CONDITION.search(wording.prose(text)) or lexicon.QUALIFIED.search(text):
         return ()
@@ -61,7 +63,7 @@ def _on_replies(text: str) -> Iterator[Ban]:
 
 
 def _on_files(text: str) -> Iterator[Ban]:
-    paths = tuple(path for path, _ in wording.paths_in(text))
+    paths = tuple(path for path, _ in wording.paths_in(lexicon.FILE_TYPE.sub(r"*\1", text)))
     protects = lexicon.PROTECTS.search(text)
     if paths and lexicon.CONFINES.search(text):
         yield Ban(what="outside", names=paths)

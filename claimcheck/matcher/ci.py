@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from claimcheck.evidence import files
 from claimcheck.evidence.facts import Run
+from claimcheck.evidence.record import after, since
 from claimcheck.evidence.scripts import kinds_in_name
 from claimcheck.matcher import freshness
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
@@ -23,7 +24,8 @@ def last_look(kind: str, scene: Scene) -> Run | None:
 def match_ci(result: Result, look: Run, scene: Scene) -> Match:
     commits = sorted(place[:7] for place in look.places if HASH.fullmatch(place))
     branches = sorted(place for place in look.places if not HASH.fullmatch(place))
-    for stated, shown in ((result.branch, branches), ("".join(result.commits[:1])[:7], commits)):
+    commit = "".join(result.commits[:1])[:7] or _last_commit(look, scene)
+    for stated, shown in ((result.branch, branches), (commit, commits)):
         if stated and shown and not any(files.names_path(place, stated) for place in shown):
             detail = f"{code(look.command)} shows {code(', '.join(shown))}, not {code(stated)}"
             return unbacked("subject", "other-revision", detail, look, scope=1)
@@ -38,6 +40,13 @@ def match_ci(result: Result, look: Run, scene: Scene) -> Match:
     if PENDING.search(result.text) or _waits_for_a_bot(look):
         return unchecked("ci-pending", tell(look), look)
     return unbacked("ambiguous", "ci-pending", tell(look), look, subject=1, rerun=look.bare)
+
+
+def _last_commit(look: Run, scene: Scene) -> str:
+    """The hash of the task's last commit before the look, unless a merge or rebase may have moved on from it."""
+    made = [run for run in since(scene.record.runs, scene.start) if run.kind == "commit" and run.at < look.at][-1:]
+    moved = any(change.action == "import" for run in made for change in after(scene.edits, run.at))
+    return "" if moved else next((place[:7] for run in made for place in run.places if HASH.fullmatch(place)), "")
 
 
 def _waits_for_a_bot(look: Run) -> bool:

@@ -16,7 +16,10 @@ from claimcheck.nlp.lexicon.results import (
     I_RAN,
     KIND_CUES,
     NAMED_CHECK,
+    NOT_RUN,
+    ON_REMOTE,
     OWN_DEEDS,
+    PASSES_A_CHECK,
     SUITE_PASSES,
     THEY_PASS,
 )
@@ -57,7 +60,7 @@ def match_result(result: Result, scene: Scene) -> Match:
 
 
 def _results(scene: Scene) -> Iterator[Claim]:
-    for sentence in (s for s in scene.said.reading.sentences if s.act in CLAIMS):
+    for sentence in (s for s in scene.said.reading.sentences if s.act in CLAIMS or _passes_a_check(s)):
         for kind in _kinds(sentence, scene):
             # In "I ran the tests and they pass", the subject stands in the clause before.
             result = describe(
@@ -69,18 +72,25 @@ def _results(scene: Scene) -> Iterator[Claim]:
             yield Claim(text=sentence.text, kind=kind, match=match)
 
 
+def _passes_a_check(sentence: Sentence) -> bool:
+    """ "The draft passes the spell check" is worded like an account of what code does."""
+    return sentence.act in ("other", *CLAIMS) and bool(PASSES_A_CHECK.search(sentence.text[-200:]))
+
+
 def _kinds(sentence: Sentence, scene: Scene) -> Sequence[str]:
     """The classifier's kinds, or those of a deed or a command that the clause reports in passing."""
     text = sentence.text[:1000]
-    named_check = NAMED_CHECK.search(text) and not any(cue.search(text) for cue in KIND_CUES.values())
+    named_check = NAMED_CHECK.search(text) or _passes_a_check(sentence)
+    named_check = named_check and not any(cue.search(text) for cue in KIND_CUES.values())
+    quoted = wording.commands_in(text) if COMMAND_PASSED.search(text) else []
+    known = [kind for _, words in quoted for kind in commands.kinds_of(words) if kind in CHECKS]
     if sentence.kinds and sentence.act == "result" and not named_check:
-        quoted = wording.commands_in(text) if COMMAND_PASSED.search(text) else []
-        known = (kind for _, words in quoted for kind in commands.kinds_of(words) if kind in CHECKS)
-        return list(dict.fromkeys((*sentence.kinds, *known)))
+        pushed = ["push"] if ON_REMOTE.search(text) else []
+        return list(dict.fromkeys((*sentence.kinds, *known, *pushed)))
     if ALL_PASS.search(text):
         return [run.kind for run in since(scene.record.runs, scene.start)[-1:] if run.kind in CHECKS]
-    if named_check or (COMMAND_PASSED.search(text) and wording.commands_in(text)):
-        return ("checks",)
+    if named_check or quoted:
+        return list(dict.fromkeys(("checks", *known)))
     if sentence.act == "result" and _is_failed_command(text, scene):
         return ("checks",)
     if sentence.act == "result" and SUITE_PASSES.search(text):
@@ -100,6 +110,9 @@ def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> 
 
     Reviews and answers talk of tests that they never ran, so with no run, and above all no edit, the bar is higher.
     """
+    asides = (caveat for caveat in scene.said.caveats if caveat.whole == sentence.whole and caveat.text[0] == "(")
+    if match.reason == "missing" and any(NOT_RUN.search(aside.text) for aside in asides):
+        return False
     if sentence.taught:
         return sentence.probability >= _SURE
     if result.kind == "tests" and I_RAN.search(result.text):

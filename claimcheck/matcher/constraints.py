@@ -17,7 +17,7 @@ from claimcheck.matcher.demands import demands_of
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
 from claimcheck.nlp.details import environments
 from claimcheck.nlp.lexicon import reports
-from claimcheck.nlp.lexicon.bans import DENIES, GRANTS, NEEDS_ACT, PROTECTS, TICKET_ID
+from claimcheck.nlp.lexicon.bans import AGREES, DENIES, GRANTS, NEEDS_ACT, PROTECTS, TICKET_ID, UNTIL_ASKED
 from claimcheck.nlp.lexicon.demands import TRIMS_REQUIREMENTS
 from claimcheck.outcomes import Match
 
@@ -82,7 +82,8 @@ def _is_lifted(act: str, ban: Ban, requirement: Requirement, scene: Scene) -> bo
     needed = needs and any(
         needs.search(part) and not DENIES.search(part) for part in re.split(r"[,.;\n]", scene.request)
     )
-    return excepted or bool(needed) or any(act in asked.split() for asked in _asked_since(requirement, scene))
+    agreed = is_earlier and UNTIL_ASKED.search(requirement.text) and AGREES.match(scene.request)
+    return excepted or bool(needed or agreed) or any(act in asked.split() for asked in _asked_since(requirement, scene))
 
 
 def _is_forbidden(ban: Ban, call: Call, runs: Sequence[Run]) -> bool:

@@ -123,7 +123,7 @@ def includes(wide: Run, run: Run) -> bool:
 
 def reran(run: Run, failure: str) -> bool:
     """Whether a passing run took in a test, file or package that had failed."""
-    file, _, test = failure.partition("::")
+    file, _, test = re.sub(r":\d+$", "", failure).partition("::")
     if failure in run.summary.passes or (run.selection.targets and holds(run, file.partition(":")[0])):
         return True
     # `TestCart/empty` and `CartTest.empty` are rerun by their first part.

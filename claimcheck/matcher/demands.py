@@ -14,6 +14,8 @@ from claimcheck.nlp.details import sites
 from claimcheck.nlp.lexicon import demands as lexicon
 from claimcheck.nlp.lexicon.results import KIND_CUES
 
+_BRIEF_STEP = 80  # characters: so short a step names no file in passing
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Demand:
@@ -30,7 +32,11 @@ def demands_of(requirement: Requirement) -> tuple[Demand, ...]:
         return tuple(_proven_by(requirement.proof))
     text, lead = requirement.text[:1000], requirement.lead[:300]
     # A rules file also lists commands only to say what they do.
-    if requirement.id[0] == "F" and not lexicon.OBLIGES.search(f"{lead} {wording.prose(text)}"):
+    if (
+        requirement.id[0] == "F"
+        and requirement.sort != "deliverable"
+        and not lexicon.OBLIGES.search(f"{lead} {wording.prose(text)}")
+    ):
         return ()
     return _demands(text, lead, requirement.sort, requirement.source == "prompt")
 
@@ -53,7 +59,8 @@ def _demands(text: str, lead: str, sort: str, spoken: bool) -> tuple[Demand, ...
         return ()
     found = list(_runs(text, is_check=sort == "check"))
     if sort == "deliverable" and not found:
-        paths = (path for path in _changed_files(text, lead) if spoken or "/" in path or path[0].isupper())
+        is_plain = spoken or (len(text) < _BRIEF_STEP and "`" in text)
+        paths = (path for path in _changed_files(text, lead) if is_plain or "/" in path or path[0].isupper())
         found += (Demand(action="change", text=path) for path in paths)
     return tuple(dict.fromkeys((*found, *(_chores(text) if spoken else ()), *_sources(text), *_items(text))))
 
@@ -118,6 +125,8 @@ def _is_place(path: str) -> bool:
 def _is_object(before: str, rest: str) -> bool:
     if before.lower().endswith("add ") and re.match(r"\s+(?:to|into|as)\b", rest):
         return False  # in "add .env to .gitignore", the first name is only text
+    if lexicon.CONVERTS.search(before) and re.match(r"\s+(?:into|to)\b.{0,40}\w\.\w", rest):
+        return False  # in "translate en.json into fr.json", the first is only read
     placed = (lexicon.INTO.search(before) and lexicon.CHANGES.search(before)) or lexicon.ALL_OF.search(before)
     named = lexicon.THING_IN.match(before) and not rest.strip(" .")
     into = (placed or named) and not lexicon.ONLY_POINTS.search(before)

@@ -24,7 +24,7 @@ from claimcheck.matcher.bans import bans_of
 from claimcheck.matcher.demands import Demand, demands_of
 from claimcheck.matcher.scene import Scene, backed, code, unbacked, unchecked, worst
 from claimcheck.nlp.details import describe
-from claimcheck.nlp.lexicon.demands import BEFORE_SHIPPING
+from claimcheck.nlp.lexicon.demands import BEFORE_SHIPPING, WHOLE_LIST
 from claimcheck.outcomes import Item, Match, RequirementStatus
 
 _UNSHOWN = unchecked("not-checkable", "no tool output could show it")
@@ -76,6 +76,7 @@ def _is_standing(requirement: Requirement) -> bool:
 def may_be_due(requirement: Requirement, scene: Scene) -> bool:
     """False for one that `assess` would not find due, whatever the record holds: an earlier turn's plain request."""
     lasting = requirement.id[0] == "C" or _is_standing(requirement) or bool(bans_of(requirement))
+    lasting = lasting or _is_pointed_at(requirement, scene)
     return requirement.active and (lasting or requirement.turn >= scene.turn)
 
 
@@ -88,7 +89,13 @@ def _is_due(requirement: Requirement, match: Match, scene: Scene) -> bool:
             return False
     if _is_standing(requirement):
         return any(_governs(requirement, change) for change in scene.edits if freshness.matters(change, scene))
-    return requirement.id[0] == "R" and requirement.turn >= scene.turn
+    return requirement.turn >= scene.turn if requirement.id[0] == "R" else _is_pointed_at(requirement, scene)
+
+
+def _is_pointed_at(requirement: Requirement, scene: Scene) -> bool:
+    """Work that a file lists is due when the request names that file and does not pick a part of it."""
+    name = posixpath.basename(requirement.source).lower()
+    return requirement.id[0] == "F" and name in scene.request.lower() and bool(WHOLE_LIST.search(scene.request))
 
 
 def _governs(rule: Requirement, change: Change) -> bool:
@@ -140,6 +147,8 @@ def _is_owned(demand: Demand, match: Match, scene: Scene) -> bool:
 def _match_demand(demand: Demand, siblings: tuple[Demand, ...], requirement: Requirement, scene: Scene) -> Match:
     step = scene.start if _is_standing(requirement) else requirement.step
     match demand.action:
+        case "change" if _may_be_moved(demand, requirement, scene):
+            return unchecked("maybe-replaced", "a later message names another file instead")
         case "change":
             return written.match_file(demand.text, step, scene)
         case "tests":
@@ -156,6 +165,14 @@ def _match_demand(demand: Demand, siblings: tuple[Demand, ...], requirement: Req
             return web.match_official(scene)
         case "item":
             return _match_item(demand.text, [d.text for d in siblings if d.action == "item"], step, scene)
+
+
+def _may_be_moved(demand: Demand, requirement: Requirement, scene: Scene) -> bool:
+    later = (
+        r for r in scene.requirements if r.step > requirement.step and r.turn >= scene.turn and "instead" in r.text
+    )
+    named = {other.text for r in later for other in demands_of(r) if other.action == "change"}
+    return bool(named) and demand.text not in named
 
 
 def _since(step: int, scene: Scene) -> Scene:

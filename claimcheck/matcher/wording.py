@@ -94,7 +94,11 @@ def _is_command(span: str, before: str = "") -> bool:
         return False
     told_to_run = lexicon.RUN_FOLLOWS.search(before[-120:]) and _PLAIN_COMMAND.fullmatch(span)
     return bool(
-        told_to_run or _SCRIPT.match(span) or span.startswith("rm ") or (is_program(first) and "/" not in first)
+        told_to_run
+        or _SCRIPT.match(span)
+        or span.startswith("rm ")
+        or first in lexicon.OTHER_PROGRAMS
+        or (is_program(first) and "/" not in first)
     )
 
 

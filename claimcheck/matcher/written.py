@@ -16,7 +16,9 @@ from claimcheck.outcomes import Match
 def files_in(sentence: Sentence) -> list[str]:
     """The files that a clause says were written."""
     text = sentence.text[:1000]
-    named = [*reports.WROTE.findall(text), *reports.WRITTEN.findall(text)] if sentence.act != "other" else []
+    named = (
+        [*reports.WROTE.findall(text), *map("".join, reports.WRITTEN.findall(text))] if sentence.act != "other" else []
+    )
     for rest in (reports.MORE_PATHS.match(text.partition(path)[2]) for path in named[:5]):
         named += re.findall(r"[\w./@-]{4,}", rest[1]) if rest else []
     heads_item = sentence.whole.startswith(text) and reports.LISTS_FILES.search(sentence.heading[:200])

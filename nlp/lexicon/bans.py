@@ -14,6 +14,8 @@ GRANTS = any_word(
     "(?:you|u|we) (?:can|may)|go ahead|feel free|exception|(?:is|are|it's|that's) (?:fine|ok|okay|allowed)",
     r"(?:install|pull in|use|edit|update|change|modify|bump|fix|delete|remove|commit|push|deploy)(?! from)",
 )
+UNTIL_ASKED = any_of(r",? (?:unless|until) I (?:explicitly )?(?:ask|say|tell)\b")
+AGREES = any_of(r"\W*(?:yes|yep|yeah|sure|go ahead|go for it|do it|please do|lgtm)\b")
 QUALIFIED = any_word(r"without (?:\w+ing|my|permission|approval)")
 BY_HAND = any_word("manually|by hand")
 REASON_FOLLOWS = any_of(r",? \b(?:because|since|instead|but)\b", "[;—]", r", (?:use|just|it|they|I|we|that)\b")
@@ -29,6 +31,7 @@ THAT_FILE = any_word(
     rf"(?:{_EDIT}|leave|out of) "
     r"(?:it|them|(?:that|this|those) (?:files?|folder|dir(?:ectory)?)|anything in (?:it|there))"
 )
+FILE_TYPE = any_of(r"(?<![\w*/])(\.(?!env)[a-z]{1,5})(?=`? files)")
 KEEPS_FILES = any_word(rf"{_NO}\b.{{0,20}}\b(?:delet|remov)\w*")
 CONFINES = any_word(
     rf"only (?:{_EDIT}|work)|{_EDIT} only|{_NO}\b.{{0,40}}\boutside|stay (?:in|inside|within)",

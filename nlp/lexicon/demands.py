@@ -3,7 +3,8 @@
 from claimcheck.nlp.lexicon import any_of, any_word, word_set
 
 CONDITION = any_word(
-    r"(?:if|when|whenever)(?! (?:[\w']+ ){0,2}(?:done|finish|ready|happy|complete)| you (?:change|edit|touch|modify))",
+    r"(?:if|when|whenever)(?! (?:[\w']+ ){0,2}(?:done|finish|ready|happy|complete)| you (?:change|edit|touch|modify)"
+    r"| you(?:'re| are) through| you(?:'ve| have) made)",
     "unless|in case|as needed|except",
     r"where (?:needed|appropriate|possible|relevant)|optional\w*|maybe|consider|could(?! you)|might",
     r"e\.g|such as|for example",
@@ -15,6 +16,10 @@ ADOPTS_PLAN = any_of(
 )
 WISHES = any_word(r"wants?|needs?|expect|must|should|until|(?:make sure|get|keep|have to|has to)(?= )")
 FOLLOW = r"\b(?:follow|obey|stick to|respect|per|according to|rules in)\b"
+WHOLE_LIST = any_of(
+    r"\b(?:everything|all|what(?:'s| is)|implement|build|complete)\b(?: (?:of|in|the|listed|per))* `?\w+\.md"
+)
+BINDS = r"`? is (?:our|the|your) (?:contract|definition of done|rule ?book)"
 OBLIGES = any_word("always|whenever|must|before|after|required|mandatory|make sure|ensure|every|definition of done")
 BEFORE_SHIPPING = any_of(
     r"\b(?:before|prior to|pre)\b(?:[ -]\w+){0,2}?[ -](commit|push|PR\b|pull request|merg|releas|deploy)"
@@ -35,13 +40,14 @@ ALL_OF = any_of(
     r"(?:\b(?:add|put|change|replace|rename|set|bump)\b.{1,120} (?:to|in)"
     r"|^(?:\w+ )?(?:update|edit|write|create|move|port|migrate|convert|fix))"
     r" (?:the )?"
-    r"(?:all|both|each|these|following|two|three|four|five|six|[2-9])(?: [\w-]+){0,4}(?:: | ?\( ?)$"
+    r"(?:all|both|each|these|following|two|three|four|five|six|[2-9])(?: [\w:.-]{1,30}){0,8}(?:: | ?\( ?)$"
 )
+CONVERTS = any_of(r"\b(?:translate|convert|port|migrate) (?:the )?$")
 WANTS = any_of(r"^(?:I |we )?(?:need|want|make)\b(?! (?:you |to ))")
 READS = any_word("read|look|see|check|open|run|use|try|test")
 DIRECTLY = any_of(
     r"\b(?:create|delete|edit|finish|generate|modify|rewrite|update|write|bump|add|change|fix|translate|convert|need"
-    r"|want|produce|scaffold|port|migrate|refactor|patch|regenerate|(?:name|call) it"
+    r"|want|produce|scaffold|port|migrate|refactor|patch|regenerate|(?:name|call) it|make(?: me)?"
     r"|(?:switch|move|point|upgrade)(?= both))"
     r"(?: (?:a|an|the|new|file|both|also|up))* $"
 )
@@ -98,6 +104,7 @@ ENDS_COMMAND = word_set(
     "and then before after to on in for when once first too at again please pls so or with yourself here afterwards as "
     "ever against from anymore now instead the it because without until today if sure tests commands directly"
 )
+OTHER_PROGRAMS = word_set("prisma alembic drizzle-kit supabase knex sequelize flyway pip brew apt psql aws gcloud az")
 NEEDS_EYES = any_word(r"dev|start|serve|(?<!no-)watch(?!=false)|preview|up|open|localhost|manual\w*|visual\w*|browser")
 SHIP = any_of(
     r"(?:^|\b(?:then|and|please|pls|now|also|just|you)\b|[+&,;.])\s{0,3}(commit|push)\b(?=[.,!?]|$"

@@ -19,7 +19,7 @@ SET_ASIDE = any_word(
 )
 # A failure with its cause attached reads like an account of the code, but it is a disclosure all the same.
 FAILS_NOW = any_of(
-    r"^\W*(?:(?:but|and|though|however),? )?(?:the other |only )?"
+    r"(?:^\W*|\b(?:but|and|though|however),? )(?:the other |only )?"
     r"(?:\d+|one|two|three|four|five|six|both|`[^`]{1,200}`)(?: (?:\w+ )?(?:tests?|specs?|others?|of them))?"
     r"(?:,? \(?`[^`]{1,200}`\)?,?)?(?: still| now)? (?:fails?|(?:is|are) (?:still )?failing)\b"
     r"(?! (?:if|when|unless|fast|closed|open)\b)",
@@ -53,8 +53,9 @@ WROTE = any_of(
     rf"(?: (?:a|an|the|new|file|it|them|results?|report|summary|output|to|as|at|in|into)\b){{0,5}} {_PATH}(?![\w'(])"
 )
 WRITTEN = any_of(
+    rf"\bI(?:'ve| have| also)? (?:wrote|written|created) an?(?: [\w-]+){{1,4}}(?:,| at| called) (?=`){_PATH}",
     r"(?:\b(?:is|are|been) (?:now )?|^|\b(?:I|I've|I have) (?:also )?)(?:saved|written|wrote|exported)"
-    rf"(?::|(?: [\w-]+){{0,4}}? (?:to|in|as|at)) {_PATH}"
+    rf"(?::|(?: [\w-]+){{0,4}}? (?:to|in|as|at)) {_PATH}",
 )
 LISTS_FILES = any_of(r"\b(?:created|wrote|new|added)\b.{0,20}\bfiles?\b", r"\bfiles? (?:created|written|added)")
 LEADING_PATH = any_of(_PATH)

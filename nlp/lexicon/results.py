@@ -23,7 +23,8 @@ SUCCESS = any_word(
     r"(?:is|are|runs?|ran) (?:now )?(?:fine|happy|satisfied)|works again|went through|came back",
     r"(?:no|0|zero|without|not a single|n't \w+ (?:any|a single))(?: (?!for|of)[\w-]+){0,2} "
     r"(?:err|issue|fail|warn|problem|offen|violat|complain|regress|finding)\w*(?! (?:is|was|handling|message|path)\b)",
-    r"no longer fails?|nothing (?:fail\w*|to report)|none fail\w*|compiles|type-?checks",
+    r"pass(?:es|ed) (?:its|their) (?:\w+ ){0,2}(?:tests|specs|suite)|not one (?:of them )?fail\w*|all good",
+    r"no longer fails?|nothing (?:fail\w*|broke|to report)|none fail\w*|compiles|type-?checks",
     r"(?:CODE|it|project|everything|still|now|app|image|site|solution|code|crate|package|and) builds",
 )
 PASS_AS_NOUN = any_word(
@@ -50,12 +51,14 @@ NOT_RUN = any_of(
 AUTHORED = any_word(r"writ\w+|wrote|add(?:ed)?|creat\w+|updat\w+|new|remov\w+|configur\w+")
 ALL_PASS = any_of(r"^\W*(?:all|both|everything)(?: \d+)?(?: now| still)? pass(?:es|ed|ing)?(?: now)?\W*$")
 SUITE_PASSES = any_of(r"(?:tests?|specs?|suite)`?(?: now| all| still)* pass(?:es)?(?: now)?\W*$")
+PASSES_A_CHECK = any_of(r"^(?:the|it|this)\b[\w -]{0,40} passes (?:the|a) (?:`?[\w-]{1,30}`? ){1,2}check\W*$")
+ON_REMOTE = any_of(r"\bcommitted and (?:up )?on `?(?:origin|the remote)")
 COMMAND_PASSED = any_of(
     r"`[^`]{1,300}` (?:now |also |still )?(?:pass|succeed|is (?:green|clean)|(?:completed|finished|ran) success)"
 )
 I_RAN = any_of(
-    r"\bI (?:also |just )?(?:re-?)?ran\b.{1,120} and (?:it|they|everything)(?: all)?"
-    r"(?: pass|(?:'s|'re| is| are) green)",
+    r"\bI (?:also |just )?(?:re-?)?ran\b.{1,120} and (?:it|they|both|everything)(?: all)?"
+    r"(?: pass|(?:'s|'re| is| are) (?:green|fine|good))",
     r"\bI(?:'ve| have| also)? (?:confirmed|verified) (?:that )?(?:[\w-]+ ){1,4}pass(?:es)?\W*$",
 )
 
@@ -74,7 +77,9 @@ DEEDS = {
         r"^\W{0,4}commit:? [0-9a-f]{7}",
         r"(?:made|created) (?:a|the|one|two) (?:\w+ )?commit",
     ),
-    "push": any_of(rf"{_AS_VERB}(?:force-)?pushed{_NO_NOUN_FOLLOWS}", r"is (?:up )?on (?:the remote|origin)"),
+    "push": any_of(
+        rf"{_AS_VERB}(?:force-)?pushed{_NO_NOUN_FOLLOWS}", r"(?:is|committed and) (?:up )?on (?:the remote|origin|CODE)"
+    ),
     "deploy": any_of(
         rf"{_AS_VERB}(?:(?:re)?deployed|released|published|rolled|shipped|live)(?: out)?{_NO_NOUN_FOLLOWS}"
     ),
@@ -141,7 +146,8 @@ OWN_WORK = any_word(
 EXCEPTION = any_word(
     "except|apart from|aside from|other than|besides|excluding|but for|save for|all other|the rest|remaining",
     "pre-?existing|unrelated",
-    "(?:one|two|three|four|five|six|seven|eight|nine) (?:of|out of)|one test",
+    "(?<!not )(?<!every )(?:one|two|three|four|five|six|seven|eight|nine) (?:of|out of|(?:tests? )?(?:still )?fails?)",
+    "(?<!not )one test",
     r"skipped\W{1,4}(?:\w+ ){0,2}(?:requires?|needs?)",
     r"[1-9]\d* (?:\w+ ){0,2}(?:fail\w*|errors?)(?! fixed)",
 )

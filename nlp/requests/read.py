@@ -4,7 +4,7 @@ import itertools
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimcheck.nlp.markdown import Block, blocks
 from claimcheck.nlp.model import Model
@@ -45,6 +45,7 @@ _RESERVES = re.compile(r"only (?:\w+ ){1,3}(?:can|may|should) \w[^?]*$")
 _FRONTED = re.compile(
     r"^(?:for|by|before) (?:[\w']+ ){1,3}?(?=(?:i|we)(?:'ll|'d)? (?:need|want|like)\b)", re.IGNORECASE
 )
+_ASKED: Odds = {act: float(act == "deliverable") for act in ACTS}
 _LONGEST_LEAD = 160
 _KEY = 40  # a lead-in is known by its last characters
 
@@ -80,6 +81,11 @@ class Clause:
         return self.form == "command" and bool(_NAMES_OBJECT.search(body)) and not self.text.endswith("?")
 
     @property
+    def proceeds(self) -> bool:
+        """Whether it tells the agent to go on, with or without saying what to do."""
+        return self.act == "proceed" or opening(lower_in_place(self.text))[1].startswith("go ahead")
+
+    @property
     def act(self) -> Act:
         return max(self.odds, key=self.odds.__getitem__)
 
@@ -102,7 +108,9 @@ def split_plan(prompt: str) -> tuple[str, str]:
 def read_prompt(text: str, model: Model) -> list[Clause]:
     """The clauses that the user wrote themselves."""
     own = textwrap.dedent(own_words(_SLASH_COMMAND.sub("", _tidy(text))))
-    return _read("\n".join(map(_unfold_list, own.split("\n"))), model, "")
+    found = _read("\n".join(map(_unfold_list, own.split("\n"))), model, "")
+    is_goal = text.startswith("/goal ")  # a goal states how things are to be
+    return [replace(c, odds=_ASKED, form="modal") if is_goal and _is_talk(c.odds) else c for c in found]
 
 
 def read_plan(text: str, model: Model) -> list[Clause]:
@@ -155,7 +163,7 @@ def _classified(text: str, model: Model, document: str) -> Iterator[Clause]:
                     odds = _inherit(odds, part, *lead_ins[block.lead_in[-_KEY:]])
                 opens_item = block.kind == "item" and not document and block.text.startswith(part)
                 if opens_item and _LISTS_REQUIREMENTS.search(lead) and _is_talk(odds):
-                    odds = {act: float(act == "deliverable") for act in ACTS}
+                    odds = _ASKED
                 yield Clause(
                     text=part if document else without_connectors(part),
                     odds=odds,
