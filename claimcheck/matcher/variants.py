@@ -22,7 +22,7 @@ class _Family:
 
 _FAMILIES = (
     _Family(
-        any_of(r"\b(?:on|under|against|for|across|and) (?:python )?3\.(\d\d?)\b(?!\.?\d)"),
+        any_of(r"\b(?:on|under|against|across|and) (?:python )?3\.([7-9]|1\d)\b(?!\.?\d)"),
         any_of(r"(?:\bpy|\bpython ?|\btests?-)3\.?(\d\d?)\b"),
         any_word(r"(?:all|every) (?:\w+ ){0,2}(?:pythons|python versions?|tox env\w*)"),
     ),
