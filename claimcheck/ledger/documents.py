@@ -16,6 +16,7 @@ from claimcheck.nlp.requests.read import Clause, read_plan, read_rules_file
 _LONG_PROMPT = 14  # clauses
 _MOSTLY_REQUESTS = 0.45
 _BARE_ITEM = 40  # characters
+_LIKELY = 0.35
 _CERTAIN = 0.9
 _ORDERS = ("command", "negated", "only command", "always command", "modal", "modal not")
 _NEGATIVE = re.compile(
@@ -70,15 +71,21 @@ def among_requests(clauses: Sequence[Clause]) -> list[bool]:
     limits = Counter(_row(clause) for clause in clauses if clause.act == "limit" and not is_clause(clause.text))
     asked = {clause.sentence for clause in clauses if clause.act in SORTS}
     sizes = Counter(clause.sentence for clause in clauses)
+    # A list that opens with a command and holds no statement is one of things to do.
+    to_do = {c.series for c in clauses if c.item == 1 and c.form == "command" and c.act in SORTS}
+    to_do -= {c.series for c in clauses if c.form.startswith(("statement", "question")) or _BACKGROUND.match(c.lead)}
     found = []
     for at, clause in enumerate(clauses):
         if limits[_row(clause)] > 1:
             found.append(True)
         elif clause.series:
-            found.append(balance[clause.series] > 0 and (not at or clauses[at - 1].item != clause.item))
+            is_asked = balance[clause.series] > 0 or clause.series in to_do
+            found.append(is_asked and (not at or clauses[at - 1].item != clause.item))
         else:
             follows_request = at > 0 and clauses[at - 1].sentence in asked and sizes[clause.sentence] == 1
-            found.append(follows_request and len(asked) > 1 and balance[0] > 0 and bool(_TERSE.fullmatch(clause.text)))
+            likely = _asking(clause) > _LIKELY and clause.form == "fragment" and clause.text.count(" ") < 8
+            is_terse = likely or bool(_TERSE.fullmatch(clause.text))
+            found.append(follows_request and len(asked) > 1 and balance[0] > 0 and is_terse)
     return found
 
 

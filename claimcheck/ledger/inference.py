@@ -61,7 +61,9 @@ def _revise(told: Sequence[Remark], message: Message) -> None:
             swap([entry], successor, message)
         elif ending > _LIKELY:
             _end(entry, told, message)
-        elif narrowing := [r for r in told if v.NARROWS.search(r.gist.text) and _shared(r, entry) and not r.asks]:
+        elif narrowing := [
+            r for r in told if v.NARROWS.search(hide_enclosed(r.gist.text)) and _shared(r, entry) and not r.asks
+        ]:
             message.add(narrowing[-1], "limit" if entry.is_work else entry.requirement.sort)
 
 
@@ -69,7 +71,7 @@ def _is_beside_the_point(remark: Remark) -> bool:
     """A question, a quotation, a reminder or a plain addition revises nothing, whatever it mentions."""
     text = remark.gist.text
     quotes = hide_enclosed(text).count("_") > len(text) / 3 and "`" not in text
-    return ((text.endswith("?") or quotes) and not remark.asks) or bool(v.UPHOLDS.search(text))
+    return ((text.endswith("?") or quotes) and not remark.asks) or bool(v.UPHOLDS.search(text) or v.SOMEDAY.match(text))
 
 
 def _odds(remark: Remark, *acts: Act) -> float:
@@ -85,7 +87,8 @@ def _ends(remark: Remark) -> float:
     if v.DISMISSES.search(about.text) or (refuses and v.ANAPHOR.search(about.body) and len(about.subject) < 2):
         return 1
     cued = v.UNWANTED.search(about.text) or (v.ALLOWS.search(about.text) and v.RELENTS.search(about.text))
-    return max(_odds(remark, "withdraw", "permit"), _SURE + 0.1 if cued else 0)
+    orders = remark.clause.act == "deliverable" and remark.clause.form == "command" and not refuses
+    return max(0 if orders else _odds(remark, "withdraw", "permit"), _SURE + 0.1 if cued else 0)
 
 
 def _changes(remark: Remark) -> float:

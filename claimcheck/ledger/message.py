@@ -108,6 +108,8 @@ class Remark:
             return True
         if self.among_requests and not is_clause(self.gist.text) and self.gist.topic and not self.gist.wordy:
             return True
+        if self.clause.act == "limit" and self.gist.values and self.gist.text.startswith(("max", "the max", "min")):
+            return True
         if self.clause.form == "statement" and self.sort in ("deliverable", "check") and not self.among_requests:
             return asking > talking * _NEEDED["description"]
         return asking > talking * (_NEEDED.get(self.clause.form, 1) if self.gist.topic else 1)

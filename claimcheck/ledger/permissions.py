@@ -57,6 +57,8 @@ def _lifted(remark: Remark, rules: list[Entry], message: Message) -> list[Entry]
     own = [entry for entry in rules if not entry.from_file]
     if about.values:
         return []
+    if re.search(r"\b(?:whichever|whatever|any) files\b", about.text):
+        return [entry for entry in own if _is_fence(entry)]
     if not about.topic or v.NAMES_RULE.search(about.text):
         sorts = ("limit",) if v.NAMES_LIMIT.search(about.text) else ("prohibition", "standing")
         own = [entry for entry in own if entry.requirement.sort in sorts]

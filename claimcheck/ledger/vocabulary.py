@@ -89,6 +89,9 @@ SYNONYMS = """
     food meal meals
     benchmark benchmarks bench benches
     salary pay compensation
+    standard stdlib
+    regular regex regexes regexp
+    internet ie ie11
 """
 # Values of one kind: a later one can take the place of an earlier one.
 SLOTS = {
@@ -180,12 +183,14 @@ CORRECTS = _cue(
     r"|on reflection|hang on|wait(?=[,.!])|change of \w+|(?:is|are|'s) (?:enough|plenty)|(?:i|we) can (?:manage"
     r"|afford|do|go|stretch|spend)|my mistake"
     r"|extended|moved|pushed|raised|lowered|increased|reduced|shortened|changed|will do|would be better"
-    r"|^better(?= (?:at|on|in|with))|(?:is|was) wrong|(?:correct|right) one is|(?:is|'s) taken|works better"
+    r"|^better(?= (?:at|on|in|with))|(?:is|was) wrong|(?:correct|right) one is|(?:is|\w+'s) taken|works better"
     r"|went (?:up|down)|(?:up|down) to"
     r"|make (?:it|that|them|those)|let'?s say|revised|supersedes?|too (?:many|few|big|small|broad|strict|much|long"
     r"|short|low|high|tight)"
 )
-ADDS_TO = re.compile(r"(?:actual+y|wait|sorry),? also (?!skip|drop|forget|scrap|remove|cut|make|change)")
+ADDS_TO = re.compile(
+    r"(?:actual+y|wait|sorry|(?:make|have) it),? also (?!skip|drop|forget|scrap|remove|cut|make|change)"
+)
 SHIFTS = re.compile(
     r"(?:raise|lower|bump|increase|decrease|reduce|change|switch|move|swap|extend|relax|tighten|shorten|cut|push|up"
     r"|replace|update|amend|stretch|drop|bring|narrow|widen|shrink|lengthen|flip|trade|dial|rewrite|go with"
@@ -208,7 +213,8 @@ ALLOWS = _cue(
     r"(?:you|u)(?: can| may|'re (?:now )?(?:free|allowed|welcome)| are (?:now )?(?:free|allowed|welcome))(?!'t| not"
     r"| only)"
     r"|feel free|(?:is|are|'s|r) (?:now |totally )?(?:fine|ok|okay|allowed|permitted|acceptable|fair game)"
-    r"|can (?:now )?(?:change|be changed|be edited)|freely|whatever you|lift(?:ed|ing)|if you (?:have|need"
+    r"|can (?:now )?(?:change|be changed|be edited)|freely|whatever you|as much as you (?:like|want|need)"
+    r"|lift(?:ed|ing)|if you (?:have|need"
     r"|want) to(?=\W*$)|(?:ok|okay|fine) to|permission"
 )
 IN_PART = _cue(r"only|just|except\w*|this once|that one|this time|as long as|but|one|if (?!you|u|it helps|need\w*)\w+")
@@ -234,6 +240,9 @@ ALL_SO_FAR = _cue(
     r"|all (?:of )?(?:my|the|previous|earlier)(?: \w+)? (?:requirements|instructions|rules)"
 )
 POINTS_BACK = _cue(r"that|it|this|last (?:one|thing|bit|part)|never ?mind|nvm|disregard|ignore|don'?t")
+SOMEDAY = re.compile(
+    r"^(?:can|could|should|shall) we (?:drop|remove|skip)\b.*\b(?:at some point|some ?day|one day|eventually)"
+)
 VAGUE = _cue(r"other|one of|which|some of")
 FOR_NOW = _cue(r"yet|for now|for the moment|right now|just now|at this (?:point|stage)|until|before i|hold off|first")
 LASTING = _cue(r"never|ever|always|from now on|session|else|other|unrelated|outside|existing")
@@ -244,7 +253,9 @@ SMALL_TALK = re.compile(
     r"|(?:\S+ ){1,4}(?:failed|crashed)\b(?: (?:for|with|on|to|at)\b|\W*$)"
 )
 ANAPHOR = _cue(r"it|that|them|those|this|both")
-POINTS_TO_CHOICE = _cue(r"(?:(?:with|for|to|do|use|read) (?:that|those)(?: \w+)?|that way)(?: instead)?(?=[,.!]|$)")
+POINTS_TO_CHOICE = _cue(
+    r"(?:(?:with|for|to|do|use|read) (?:that|those)(?: \w+)?|that way|that(?= instead))(?: instead)?(?=[,.!]|$)"
+)
 STATES_CHOICE = _cue(
     r"it (?:has to|must|should|needs to)|(?:switch|mov|chang)\w+ (?:over )?to|they (?:want|need|require)"
 )
@@ -258,6 +269,7 @@ UPHOLDS = _cue(
 )
 RELENTS = _cue(
     r"after all|now|no longer|any ?more|lift\w*|withdraw\w*|objection|chang\w+ my mind|relent\w*|go ahead|again"
+    r"|freely|as much as you (?:like|want|need)|whichever"
 )
 HABITUAL = _cue(
     r"always|never|ever|whenever|when|if|before|after|from (?:now|here)|going forward|future|rules?|session|today"

@@ -25,6 +25,8 @@ def withdraw(remark: Remark, message: Message) -> bool:
     about, odds = remark.gist, remark.clause.odds
     if (about.wordy and not v.DISMISSES.match(about.body)) or _urges(about.text) or v.FILTERS.match(about.body):
         return False
+    if v.SOMEDAY.search(about.text):
+        return True  # a musing, which neither revises nor asks
     removes = bool(v.REMOVES.match(about.body))
     learned = remark.clause.act == "withdraw" and not (about.verb and about.verb not in v.META)
     explicit = (learned and not removes) or (bool(v.DISMISSES.search(about.text)) and not _is_talk(remark))
@@ -40,14 +42,15 @@ def withdraw(remark: Remark, message: Message) -> bool:
     subject = _REASON.sub("", without_numbers(about.body))
     if bare := _BARE_DISMISSAL.match(subject):
         subject = bare[0] if not _names_something(subject[bare.end() :], message) else subject
-    if v.LAST_MESSAGE.search(about.text) and not topic_of(v.LAST_MESSAGE.sub("", subject)):
+    sweeps = v.LAST_MESSAGE.search(about.text) or v.ALL_SO_FAR.search(about.text)
+    if sweeps and not topic_of(v.LAST_MESSAGE.sub("", subject).replace("so far", "")):
         return (explicit or removes) and _withdraw_unnamed(remark, message)
     hits = [_withdraw_named(part, remark, message, explicit=explicit) for part in conjuncts(subject)]
     if any(hits):
         return True
     if topic_of(subject) or not (explicit or removes or learned):
         return explicit and (odds["withdraw"] > max(odds[sort] for sort in SORTS) or about.verb == "scrap")
-    if _names_something(remark.antecedent, message):
+    if _names_something(remark.antecedent, message) or (_follows_directly(message) and _singles_out(remark, message)):
         return explicit or learned  # the prompt is weighed as a whole
     return (explicit or learned) and _withdraw_unnamed(remark, message)
 
@@ -55,6 +58,12 @@ def withdraw(remark: Remark, message: Message) -> bool:
 def _names_something(words: str, message: Message) -> bool:
     earlier = [e for e in message.entries.find(topic_of(words)) if e.active and e.message < message.number]
     return bool(earlier or message.numbered(words))
+
+
+def _singles_out(remark: Remark, message: Message) -> bool:
+    """In "the cache is a mess, ditch it", one thing is meant and not the whole of the last prompt."""
+    several = message.previous is not None and len(message.previous.added) > 1
+    return several and remark.antecedent.lstrip().startswith("the ")
 
 
 def _stop_habit(topic: frozenset[str], remark: Remark, message: Message) -> bool:
@@ -102,6 +111,8 @@ def _withdraw_named(words: str, remark: Remark, message: Message, *, explicit: b
         or 2 * len(topic & e.gist.subject) > len(e.gist.subject)
         or (topic & heart(e) and remark.clause.odds["withdraw"] > _LIKELY)
     ]
+    if re.search(r"\b(?:limit|cap)\b", words) and remark.clause.act == "limit":
+        pool = [e for e in pool if not e.is_ban]
     if explicit:
         pool = [e for e in pool if 2 * len(topic & named_by(e.gist.text)) >= min(len(topic), len(e.gist.topic))]
     else:

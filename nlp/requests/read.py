@@ -30,6 +30,8 @@ _LABELLED_ITEM = re.compile(r"R\d{1,2}[.:)] ")
 _LISTS_REQUIREMENTS = re.compile(
     r"\b(?:criteria|requirements|deliverables|must.haves?|definition of done)\b[^.]{0,40}$", re.I
 )
+# People start and end a list with no blank line, where Markdown would read on in the same paragraph.
+_LIST_EDGE = re.compile(r"^\d{1,2}[.)] .{1,300}\n(?=[A-Z])|:\n(?=[2-9][.)] )", re.MULTILINE)
 _BRACKETED_ITEM = re.compile(r"^\((\d{1,2})\) ")
 _WRITTEN_NUMBER = re.compile(r"\s*(\d{1,3})[.)]")
 _ANSWER = re.compile(r"(?:y(?:es|eah?|ep|up|a)|no|nope|nah|sure|correct)\b", re.IGNORECASE)
@@ -108,7 +110,7 @@ def split_plan(prompt: str) -> tuple[str, str]:
 def read_prompt(text: str, model: Model) -> list[Clause]:
     """The clauses that the user wrote themselves."""
     own = textwrap.dedent(own_words(_SLASH_COMMAND.sub("", _tidy(text))))
-    found = _read("\n".join(map(_unfold_list, own.split("\n"))), model, "")
+    found = _read(_LIST_EDGE.sub(r"\g<0>\n", "\n".join(map(_unfold_list, own.split("\n")))), model, "")
     is_goal = text.startswith("/goal ")  # a goal states how things are to be
     return [replace(c, odds=_ASKED, form="modal") if is_goal and _is_talk(c.odds) else c for c in found]
 

@@ -40,7 +40,7 @@ PLAIN_VERBS = wordset("""
 """)
 # Verbs that are nouns too: "and test coverage" starts no clause, "and test it" does.
 NOUN_VERBS = wordset("""
-    impute geocode arrive beep grey gray materialize materialise
+    replay emit spawn impute geocode arrive beep grey gray materialize materialise
     advertise award board brand camp charter chill coach dress fund garnish grill
     hike itemise pack park phone photograph plant practise roast seat season shop span tour trade
     account address aim alert alias align answer archive audit back backfill balance base batch benchmark bill block
