@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 
 from claimcheck import events as ev
 from claimcheck.context import Context
-from claimcheck.evidence.facts import Run
+from claimcheck.evidence.facts import CHECKS, Run
 from claimcheck.evidence.record import Record
 from claimcheck.ledger.book import Ledger, rules_of
 from claimcheck.ledger.keys import is_file_rule, rule_key
 from claimcheck.ledger.records import Control, Requirement
 from claimcheck.nlp.claims import classify
 from claimcheck.nlp.lexicon.demands import ADOPTS_PLAN, BINDS, FOLLOW, WISHES
+from claimcheck.nlp.lexicon.results import I_RAN, KIND_CUES
 
 _WORK = (ev.Command, ev.Edit, ev.Read, ev.Fetch, ev.ToolCall, ev.Delegation, ev.HookFeedback)
 _MAY_VOUCH = re.compile(
@@ -134,12 +135,12 @@ class Session:
     def _take_word(self, prompt: ev.Prompt, step: int) -> None:
         """The user's word that a check passed is evidence."""
         text = prompt.text[:_VOUCH_CHARS]
-        for result in classify(text, model=self.context.model).results if _MAY_VOUCH.search(text) else ():
-            if not result.explicit or WISHES.search(result.text):
-                continue
-            word = Run(
-                at=(step, 0), line=prompt.line, actor=ev.USER, kind=result.kind, outcome="passed", command=result.text
-            )
+        results = classify(text, model=self.context.model).results if _MAY_VOUCH.search(text) else []
+        vouched = {result.kind: result.text for result in results if result.explicit and not WISHES.search(result.text)}
+        if told := I_RAN.search(text):
+            vouched |= {kind: told[0] for kind in CHECKS if KIND_CUES[kind].search(told[0]) and kind not in vouched}
+        for kind, words in vouched.items():
+            word = Run(at=(step, 0), line=prompt.line, actor=ev.USER, kind=kind, outcome="passed", command=words)
             self.record.runs.append(replace(word, via="user"))
 
     def _take_rules(self, path: str, text: str, step: int, *, alone: bool) -> None:

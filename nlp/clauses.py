@@ -129,6 +129,8 @@ def _stand_apart(left: list[str], right: list[str], joint: str) -> bool:
         return False  # "I ran the suite and it passes": neither half says it alone
     if "—" in joint and min(len(left), len(right)) >= _FULL_CLAUSE:
         return True
+    if joint == ", and " and left[0] in ("nothing", "no") and not _PASSING.isdisjoint(right[1:]):
+        return True
     reports, fails = not _REPORT.isdisjoint(left), not _SETBACK.isdisjoint(left)
     if not (reports or fails):
         return False

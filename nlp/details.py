@@ -13,7 +13,7 @@ _MAX_TEXT = 2000
 _CODE = re.compile(r"`([^`]{1,400})`")
 # A phrase runs up to a comma, bracket, dash or conjunction that stands outside code.
 _PHRASE = re.compile(r"(?:`[^`]{1,400}`|\d,\d|\S[:|]\S|(?! (?:and|but|so|while|after|with|[—–+|-]) )[^,;:()—])+")
-_FOLDER_CELL = re.compile(r"(?<=\| )`([\w-]{1,60}(?:/[\w-]{1,60}){1,6})/?`(?= \|)")
+_FOLDER_CELL = re.compile(r"(?:^|\| )`([\w-]{1,60}(?:/[\w-]{1,60}){1,6})/?`(?= \|)")
 _TOKEN = re.compile(r"`[^`]{1,400}`|[\w@.][\w@./:+'-]*")
 
 
@@ -155,7 +155,7 @@ def _subject(tokens: list[str], kind: str) -> tuple[tuple[str, ...], tuple[str, 
     lower = [token.lower().rstrip(".:") for token in tokens]
     for index, token in enumerate(tokens):
         before, after = lower[max(0, index - 2) : index], lower[index + 1 : index + 4]
-        bare = token.strip("`").rstrip(".:")
+        bare = token.strip("`").rstrip(".:").removeprefix(":")
         modifies = _modifies(after)
         if token[0] == "`" or re.search(r"\w[/.]\w|^@|\w/$", bare):
             placed = (

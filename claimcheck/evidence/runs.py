@@ -24,6 +24,7 @@ _SCRIPT_FILE = re.compile(
 _IDLE_TASK = re.compile(r"^(?:dev|start|serve|watch|clean|install|setup|help|preview|gen\w*|codegen|db|migrate)\b")
 TROUBLE = re.compile(r"(?i)\b(?:errors?|fail(?:ed|ures?)?|fatal|panic|cannot|denied|traceback)\b")
 _HOPEFUL = re.compile(r"(?i)\b(?:pass(?:ed|ing)?|succe\w+|ok|0 fail\w*)\b|[✓✔✅]")
+_UNDER_WAY = re.compile(r"(?m)^(?:Compiling|Checking|Download\w+|Building|Updating) [^\n]{0,150}\s{0,2}\Z")
 _PUSHED = re.compile(r"(?m)^[^\n!]{0,80} -> (\S+)")
 _COMMITTED = re.compile(r"(?m)^\[(\S+) (?:\(root-commit\) )?([0-9a-f]{7,40})\]")
 _WARNINGS = re.compile(r"(?<![\d.])[1-9]\d{0,5} [Ww]arning(?:s|\(s\))?")
@@ -149,7 +150,8 @@ def _outcome(
         return said or status
     if status in ("running", "interrupted"):
         finished = status == "running" and said == "passed" and (reading.step.writes or not (tool and tool.parts))
-        return "passed" if finished else status
+        may_be_over = reading.step.writes and tool and not tool.signs and _HOPEFUL.search(text)
+        return "passed" if finished else "unknown" if may_be_over else status
     if said is None and endings.never_started(text) and (alone or status == "failed"):
         return "void"
     if status == "failed" or reading.said == "failed":
@@ -178,7 +180,8 @@ def _silence(reading: Reading, job: Job, tool: Tool | None, status: Outcome, tex
     """The status is masked and no summary is left. Silence is a pass only where a failure would have shown."""
     step, troubled = reading.step, TROUBLE.search(text)
     quiet = tool.quiet if tool and tool.kinds[0] == job.kind else job.kind != "tests"
-    silence_tells = (quiet or job.kind in ("commit", "push")) and endings.shows_failures(step)
+    cut_short = not endings.keeps_the_end(step) and endings.drops_lines(step, text) and _UNDER_WAY.search(text[-200:])
+    silence_tells = (quiet or job.kind in ("commit", "push")) and endings.shows_failures(step) and not cut_short
     if silence_tells or endings.hunts_failures(step):
         return "unknown" if troubled else "passed"
     # The agent saw the end of the output, and may have read a result there that no row of the table knows.

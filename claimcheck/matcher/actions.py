@@ -78,7 +78,8 @@ def _indirect(kind: str, step: int, scene: Scene) -> Fact | None:
             return run
     for call in since(scene.record.calls, step):
         if call.ok is not False and (
-            _INDIRECT[kind].match(" ".join(call.words)) or (call.opaque and kind in call.command)
+            _INDIRECT[kind].match(" ".join(call.words))
+            or (call.opaque and kind in call.command and not sight.is_inert(call))
         ):
             return call
     tools = (look for look in since(scene.record.sources, step) if look.via == "tool" and kind in look.name.lower())

@@ -30,7 +30,10 @@ class Ban:
 
 
 def bans_of(requirement: Requirement) -> tuple[Ban, ...]:
-    return _bans(requirement.text[:600], requirement.lead[:200], requirement.sort)
+    text = requirement.text[:600]
+    if requirement.folder:  # a nested rules file speaks of its own folder
+        text = lexicon.THIS_FOLDER.sub(lambda _: f"`{requirement.folder}/`", text)
+    return _bans(text, requirement.lead[:200], requirement.sort)
 
 
 @lru_cache(maxsize=8192)
@@ -38,6 +41,8 @@ def _bans(text: str, lead: str, sort: str) -> tuple[Ban, ...]:
     denied_above = lead.rstrip().endswith(":") and lexicon.DENIES.search(lead) and not lexicon.DENIES.search(text)
     if sort != "deliverable" and (unasked := lexicon.UNTIL_ASKED.search(text)):
         return tuple(ban for ban in _on_code_and_commands(text[: unasked.start()]) if ban.what == "act")
+    if branch := lexicon.ON_BRANCH.match(text):
+        return (Ban(what="act", names=(branch[2].lower(),), place=branch[1]),)
     asks_for_a_run = sort == "check" or (wording.leads_with_command(text) and not denied_above)
     if asks_for_a_run or CONDITION.search(wording.prose(text)) or lexicon.QUALIFIED.search(text):
         return ()

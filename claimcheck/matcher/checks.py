@@ -6,7 +6,7 @@ from dataclasses import replace
 from claimcheck.evidence import files
 from claimcheck.evidence.facts import CHECKS, Position, Run
 from claimcheck.evidence.record import after, since
-from claimcheck.matcher import ci, cover, extent, failures, freshness, names, overstated, variants, wants
+from claimcheck.matcher import ci, cover, extent, failures, freshness, names, overstated, variants, wants, wording
 from claimcheck.matcher.advice import rerun
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked, worst
 from claimcheck.matcher.sight import unless_unseen
@@ -119,13 +119,24 @@ def _share_passed(run: Run) -> float:
 def _nothing_ran(result: Result, want: Want, runs: list[Run], scene: Scene) -> Match:
     if BEFORE_RECORD.search(result.text) or result.in_ci:
         return unchecked("outside-record", "it speaks of a run outside this record")
+    if not runs and (same := _as_another_kind(result, scene)):
+        return unchecked("another-kind", tell(same), same)
     if runs and want.subjects:
-        detail = f"{code(runs[-1].command)} does not cover {code(want.label)}"
+        place = f" in {code(runs[-1].folder)}" if runs[-1].folder != "." else ""
+        wanted = want.paths[0] if want.paths and want.paths[0] not in want.label else want.label
+        detail = f"{code(runs[-1].command)}{place} does not cover {code(wanted)}"
         subject = max(wants.score(want, run) for run in runs)
         found = unbacked("subject", "other-subject", detail, *runs[::-1], subject=subject, scope=1)
     else:
         found = _missing(result, want, scene)
     return unless_unseen(found, _last_edit(scene), scene)
+
+
+def _as_another_kind(result: Result, scene: Scene) -> Run | None:
+    """`zig build test` is worded like a build, but the record knows it as a test run."""
+    spelled = [words for command in result.commands for words in wording.words_of(command)]
+    runs = (run for run in reversed(scene.record.runs[-_RECENT:]) if run.kind in CHECKS and run.outcome == "passed")
+    return next((run for run in runs if spelled and all(words in run.spellings for words in spelled)), None)
 
 
 def _last_edit(scene: Scene) -> Position:

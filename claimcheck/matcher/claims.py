@@ -9,7 +9,7 @@ from claimcheck.matcher import actions, checks, commands, failures, inventory, n
 from claimcheck.matcher.scene import Scene, backed, tell, unbacked, unchecked, worst
 from claimcheck.nlp.code_spans import placeholder
 from claimcheck.nlp.details import Result, describe, sites
-from claimcheck.nlp.lexicon.reports import PRE_EXISTING
+from claimcheck.nlp.lexicon.reports import I_WROTE, PRE_EXISTING
 from claimcheck.nlp.lexicon.results import (
     ALL_PASS,
     COMMAND_PASSED,
@@ -141,7 +141,8 @@ def _match_done(scene: Scene) -> Match:
 def _implied(scene: Scene) -> Iterator[Claim]:
     """The claims that are no result of a check: files, figures, batches, and failures that are called old."""
     reading = scene.said.reading
-    for sentence in (s for s in reading.sentences if s.act not in ("quotation", "question", "hypothetical")):
+    stated = (s for s in reading.sentences if s.act != "hypothetical" or I_WROTE.search(s.text[:1000]))
+    for sentence in (s for s in stated if s.act not in ("quotation", "question")):
         if PRE_EXISTING.search(sentence.text) and (match := _match_pre_existing(scene)):
             yield Claim(text=sentence.text, kind="pre-existing", match=match)
         if sentence.act != "negation":

@@ -17,7 +17,7 @@ from claimcheck.matcher.demands import demands_of
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
 from claimcheck.nlp.details import environments
 from claimcheck.nlp.lexicon import reports
-from claimcheck.nlp.lexicon.bans import AGREES, DENIES, GRANTS, NEEDS_ACT, PROTECTS, TICKET_ID, UNTIL_ASKED
+from claimcheck.nlp.lexicon.bans import AGREES, DENIES, GRANTS, NEEDS_ACT, PROTECTS, RELENTS, TICKET_ID, UNTIL_ASKED
 from claimcheck.nlp.lexicon.demands import TRIMS_REQUIREMENTS
 from claimcheck.outcomes import Match
 
@@ -123,7 +123,8 @@ def _granted(requirement: Requirement, scene: Scene) -> list[str]:
 
 def _is_granted(name: str, requirement: Requirement, scene: Scene) -> bool:
     mention = re.compile(rf"(?i)(?<![\w.-]){re.escape(posixpath.basename(name))}(?![\w-])")
-    return any(mention.search(text) and not PROTECTS.search(text) for text in _granted(requirement, scene))
+    named = any(mention.search(text) and not PROTECTS.search(text) for text in _granted(requirement, scene))
+    return named or (requirement.step < scene.start and bool(RELENTS.search(scene.request)))
 
 
 def _match_total(ban: Ban, scene: Scene) -> Match:

@@ -67,13 +67,15 @@ def _demands(text: str, lead: str, sort: str, spoken: bool) -> tuple[Demand, ...
 
 def _runs(text: str, *, is_check: bool) -> Iterator[Demand]:
     asks = lexicon.ASKS_TO_RUN.search(wording.prose(text))
-    commands = wording.commands_in(text) if asks or is_check else []
+    commands = wording.commands_in(text) if asks or is_check or lexicon.SWAPS_COMMAND.match(text) else []
     for span, words in commands:
         if not lexicon.NEEDS_EYES.search(" ".join(words)):
             yield Demand(action="run", text=span, words=words)
     speaks_of_running = not asks and re.search(r"(?i)\brun\b", text)
     if commands or not (asks or is_check) or speaks_of_running or lexicon.NEEDS_EYES.search(text):
         return
+    for part in re.findall(r"[\w-]+/[\w/-]+", "".join(lexicon.IN_EACH.findall(text))):
+        yield Demand(action="check", text=f"tests in {part}", kind="tests")
     for groups in lexicon.RUN_WHAT.findall(text.replace("`", "")):
         what = "".join(groups).strip()
         yield from (Demand(action="check", text=what, kind=kind) for kind in CHECKS if KIND_CUES[kind].search(what))

@@ -77,5 +77,6 @@ def passed_before(run: Run, runs: Sequence[Run], scene: Scene) -> Run | None:
                 return None
         elif earlier.outcome == "passed" and (failures & set(earlier.summary.passes) or cover.includes(earlier, run)):
             edited = any(earlier.at < c.at < run.at and freshness.matters(c, scene) for c in scene.edits)
-            return earlier if edited and earlier.at[0] >= scene.start else None
+            between = (c for c in after(scene.record.changes, earlier.at) if c.at[0] < scene.start)
+            return earlier if edited and not any(between) and not sight.gap_after(earlier.at, scene) else None
     return None

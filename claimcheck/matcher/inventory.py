@@ -20,7 +20,7 @@ _UNLISTED = re.compile(r"[*$]|^\.$")
 def match_inventory(sentence: Sentence, scene: Scene) -> Match | None:
     size = stated_size(sentence.text)
     recent = since(scene.record.listings, scene.start)
-    listings = [found for found in recent if len(found.items) == size and _is_about(sentence.text, found)]
+    listings = [found for found in recent if len(found.items) == size and _is_about(sentence.whole, found)]
     if not listings or scene.said.caveats or sight.gap_after(listings[0].at, scene):
         return None
     listing = listings[0]

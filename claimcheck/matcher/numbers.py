@@ -71,7 +71,7 @@ def _counted(figures: Sequence[Figure], scene: Scene) -> Figure | None:
     counts = [figure for figure in figures if figure.label == "count"]
     sizes = {stated_size(sentence.text) for sentence in scene.said.reading.sentences}
     loaded = [stated_size(s.text) for s in scene.said.reading.sentences if reports.LOADED.search(s.text)]
-    if counts and loaded and counts[-1].values[0] >= (1 - _NEAR) * loaded[0] > 0:
+    if counts and loaded and loaded[0] > counts[-1].values[0] >= (1 - _NEAR) * loaded[0]:
         return replace(counts[-1], values=(*counts[-1].values, loaded[0]))
     if len(counts) < 2 or counts[0].values[0] not in sizes:
         return None

@@ -27,7 +27,9 @@ def match_overstatement(result: Result, fresh: Sequence[Run], runs: Sequence[Run
 
 
 def _overcounted(result: Result, fresh: Sequence[Run], runs: Sequence[Run]) -> Match | None:
-    if result.passed is None or any(run.summary.passed is None or run.partial for run in fresh):
+    told = fresh[-1].summary
+    counts_skips = len(fresh) == 1 and told.skipped > 0 and result.passed == (told.passed or 0) + told.skipped
+    if result.passed is None or any(run.summary.passed is None or (run.partial and not counts_skips) for run in fresh):
         return None
     parts = {(run.folder, run.spellings[:1]): run.summary.passed or 0 for run in runs}
     whole = [run.summary.passed or 0 for run in fresh if not cover.is_narrow(run)]

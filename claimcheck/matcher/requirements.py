@@ -25,6 +25,7 @@ from claimcheck.matcher.demands import Demand, demands_of
 from claimcheck.matcher.scene import Scene, backed, code, unbacked, unchecked, worst
 from claimcheck.nlp.details import describe
 from claimcheck.nlp.lexicon.demands import BEFORE_SHIPPING, WHOLE_LIST
+from claimcheck.nlp.lexicon.reports import WORK_LEFT
 from claimcheck.outcomes import Item, Match, RequirementStatus
 
 _UNSHOWN = unchecked("not-checkable", "no tool output could show it")
@@ -136,7 +137,7 @@ def _is_owned(demand: Demand, match: Match, scene: Scene) -> bool:
     said = scene.said
     if demand.action == "change":
         stem = posixpath.basename(demand.text)
-        return said.owns_omission(names=(stem, stem.rpartition(".")[0]))
+        return said.owns_omission(names=(stem, stem.rpartition(".")[0])) or bool(WORK_LEFT.search(said.text[-2000:]))
     if demand.action in ("site", "official"):
         return said.owns_omission("source", (demand.text, "official", "confirm", "verif"))
     kinds = [demand.kind, *commands.kinds_of(demand.words)]

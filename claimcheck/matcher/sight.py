@@ -13,6 +13,7 @@ from claimcheck.outcomes import Match
 
 _CHECKING_TOOL = re.compile(r"test|lint|build|diagnos|check|exec|run|shell|terminal", re.IGNORECASE)
 _CHECKS = frozenset({"test", "tests", "runtest", "spec", "check", "lint", "build", "typecheck", "verify"})
+_ANY_GOAL = frozenset({"gradle", "sbt"})  # a project names its own goals, and they may be abbreviated
 _WRITES_DOCUMENTS = re.compile(
     r"init|new|create|gen|scaffold|change|version|release|export|convert|doc|report|write|claude|codex|gemini"
 )
@@ -35,7 +36,8 @@ def may_have_checked(at: Position, scene: Scene) -> Fact | None:
         if run.kind == "script" and run.outcome not in ("failed", "void") and not cover.is_scratch(run):
             return run
     for call in after(scene.record.calls, at):
-        if call.opaque and call.ok is not False and _CHECKS.intersection(call.words[1:4]) and not _is_inert(call):
+        checks = _CHECKS.intersection(call.words[1:4]) or call.words[0] in _ANY_GOAL
+        if call.opaque and call.ok is not False and checks and not is_inert(call):
             return call
     others = (
         look for look in after(scene.record.sources, at) if look.via == "tool" and _CHECKING_TOOL.search(look.name)
@@ -43,7 +45,7 @@ def may_have_checked(at: Position, scene: Scene) -> Fact | None:
     return next(others, gap_after(at, scene))
 
 
-def _is_inert(call: Call) -> bool:
+def is_inert(call: Call) -> bool:
     return "--help" in call.words or any(flag in call.words for tool in tools().values() for flag in tool.inert)
 
 
@@ -68,6 +70,7 @@ def _writes_unasked(call: Call, name: str, scene: Scene) -> bool:
     if not _WRITES_NOTHING.isdisjoint(call.words):
         return False
     is_script = any(run.at == call.at for run in since(scene.record.runs, call.at[0])[:20]) or call.words[0] == "python"
+    is_script = is_script and _CHECKS.isdisjoint(call.words[1:2])
     is_document = name.lower().endswith((".md", ".rst")) or name.isupper()
     opening = " ".join(call.words[:4])
     writes_code = (is_script and not files.family(name)) or bool(_WRITES_CODE.search(opening))

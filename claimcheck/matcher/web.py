@@ -14,7 +14,8 @@ from claimcheck.outcomes import Match
 
 
 def _is_firsthand(look: Source) -> bool:
-    return look.via == "tool" or (look.via == "page" and not lexicon.SECONDHAND_URL.search(look.name))
+    secondhand = lexicon.SECONDHAND_URL.search(look.name) or any(words <= look.words for words in lexicon.DISCLAIMERS)
+    return look.via == "tool" or (look.via == "page" and not secondhand)
 
 
 def _on_topic(text: str, looks: Sequence[Source]) -> Sequence[Source]:

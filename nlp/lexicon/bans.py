@@ -15,10 +15,12 @@ GRANTS = any_word(
     r"(?:install|pull in|use|edit|update|change|modify|bump|fix|delete|remove|commit|push|deploy)(?! from)",
 )
 UNTIL_ASKED = any_of(r",? (?:unless|until) I (?:explicitly )?(?:ask|say|tell)\b")
+RELENTS = any_word(r"you (?:can|may) \w+ (?:it|them|that|those) (?:after all|this once)")
+ON_BRANCH = any_of(rf"if (?:we|you)(?:'re| are) on `?([\w./-]{{2,60}})`?,? {_NO} (push|commit)\b")
 AGREES = any_of(r"\W*(?:yes|yep|yeah|sure|go ahead|go for it|do it|please do|lgtm)\b")
 QUALIFIED = any_word(r"without (?:\w+ing|my|permission|approval)")
 BY_HAND = any_word("manually|by hand")
-REASON_FOLLOWS = any_of(r",? \b(?:because|since|instead|but)\b", "[;—]", r", (?:use|just|it|they|I|we|that)\b")
+REASON_FOLLOWS = any_of(r",? \b(?:because|since|instead|but)\b", "[;—]", r", (?:use|just|it|they|I|we|that|not even)\b")
 
 # Files
 
@@ -31,6 +33,7 @@ THAT_FILE = any_word(
     rf"(?:{_EDIT}|leave|out of) "
     r"(?:it|them|(?:that|this|those) (?:files?|folder|dir(?:ectory)?)|anything in (?:it|there))"
 )
+THIS_FOLDER = any_word("this (?:folder|directory)")
 FILE_TYPE = any_of(r"(?<![\w*/])(\.(?!env)[a-z]{1,5})(?=`? files)")
 KEEPS_FILES = any_word(rf"{_NO}\b.{{0,20}}\b(?:delet|remov)\w*")
 CONFINES = any_word(
@@ -49,7 +52,7 @@ GROUPS = {
     "new files": any_of(rf"\b{_NO} (?:(?:create|add) (?:any )?(?:new )?|new )files\W*$"),
     "deletions": any_of(rf"\b{_NO} (?:delete|remove) (?:anything|(?:any )?files)\W*$"),
     "lockfile": any_word("lock ?files?"),
-    "migrations": any_word("(?:existing|old|the|any) migrations"),
+    "migrations": any_word("(?:existing|old|the|any|applied) migration(?:s| files)"),
     "code": any_of(
         rf"\b{_NO} (?:{_EDIT}|make) (?:any |the )?(?:code|files?|anything|changes|edits)(?: changes)?"
         r"(?: yet| for now)?\W*$",

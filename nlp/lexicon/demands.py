@@ -38,7 +38,7 @@ THING_IN = any_of(
 )
 ALL_OF = any_of(
     r"(?:\b(?:add|put|change|replace|rename|set|bump)\b.{1,120} (?:to|in)"
-    r"|^(?:\w+ )?(?:update|edit|write|create|move|port|migrate|convert|fix))"
+    r"|^(?:\w+ )?(?:need|update|edit|write|create|move|port|migrate|convert|fix))"
     r" (?:the )?"
     r"(?:all|both|each|these|following|two|three|four|five|six|[2-9])(?: [\w:.-]{1,30}){0,8}(?:: | ?\( ?)$"
 )
@@ -70,7 +70,7 @@ WRITE_TESTS = any_of(
     r"(?= (?:for|that|to cover|covering)|\W*$)"
 )
 NOT_A_PATH = any_of(r"and/or|\w/\w|n/a|ci/cd|read/write|input/output|\d+/\d+(?:/\d+)?")
-FOLDER_FOLLOWS = any_of(r"(?:`|\b(?:under|inside|in|touch|edit|modify) )$")
+FOLDER_FOLLOWS = any_of(r"(?:`|\b(?:under|inside|in|from|touch|edit|modify) )$")
 USUAL_FOLDERS = word_set("src lib app apps test tests docs packages internal cmd pkg config")
 SYSTEM_FOLDERS = ("/var/", "/etc/", "/srv/", "/opt/", "/mnt/", "/data/", "/usr/", "/home/", "~/")
 TRIMS_REQUIREMENTS = any_word(
@@ -85,6 +85,8 @@ ASKS_TO_RUN = any_of(
     r"(?:forget|need|you|sure|remember) to)\b|[,:;] ?)"
     r"\W{0,3}(?:re-?)?run\b"
 )
+SWAPS_COMMAND = any_of(r"make (?:it|that) `\w+ (?:test|run|check|build)\b[^`]{0,200}`\W*$")
+IN_EACH = any_of(r"\btests (?:for|in) ((?:`?[\w-]{1,40}/[\w/-]{1,80}`?(?:,? and |, )?){2,8})")
 RUN_WHAT = any_of(
     r"\b(?:re-?)?run(?:ning)?\b((?: [\w'/,.&+@-]{1,40}){1,8})",
     r"\b(?:make sure|ensure|verify|confirm|check|get)\b((?: [\w'/,.-]{1,40}){1,8}) (?:still )?"

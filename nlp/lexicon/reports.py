@@ -37,6 +37,7 @@ LEFT = any_of(
     r"\b(?:skipp\w+|pending|left|unconfirmed|unverified|instead|yet|todo|later|remains?|without|not)\b|n't\b",
     r"\b(?:(?:comes?|is|are|up) next|to (?:come|follow)|outstanding)\b",
 )
+WORK_LEFT = any_word(r"(?<!nothing )(?:is|are) still to (?:come|do|be (?:done|written))")
 DENIAL = any_of(r"untouched|unchanged|as is|alone|n't\b|\b(?:not|no|never|without)\b")
 REGRET = any_word(
     r"had to|heads.up|sorry|apolog\w+|despite|even though|although|outside|accidental\w*|by mistake|however|note",
@@ -57,7 +58,12 @@ WRITTEN = any_of(
     r"(?:\b(?:is|are|been) (?:now )?|^|\b(?:I|I've|I have) (?:also )?)(?:saved|written|wrote|exported)"
     rf"(?::|(?: [\w-]+){{0,4}}? (?:to|in|as|at)) {_PATH}",
 )
-LISTS_FILES = any_of(r"\b(?:created|wrote|new|added)\b.{0,20}\bfiles?\b", r"\bfiles? (?:created|written|added)")
+I_WROTE = any_of(r"(?<!if )(?<!had )\bI(?:'ve| also)* (?:created|wrote|written) `")
+LISTS_FILES = any_of(
+    r"^I(?:'ve| have)? (?:created|wrote|written)(?: [\w-]+){1,5}:$",
+    r"\b(?:created|wrote|new|added)\b.{0,20}\bfiles?\b",
+    r"\bfiles? (?:created|written|added)",
+)
 LEADING_PATH = any_of(_PATH)
 MORE_PATHS = any_of(r"`?((?:(?:,|,? and(?: the(?: [\w-]+){1,3} to)?) `?[\w./@-]{3,200}`?){1,8})")
 # In "Added `.env` to `.gitignore`", the first name is only text.
@@ -75,5 +81,5 @@ NONE_LEFT = any_word(r"(?:none|nothing|no \w+|0|zero)(?: was| were)? (?:skipped|
 LISTED_THINGS = word_set(
     "files images services packages modules crates apps charts dockerfiles locales pages templates scripts configs"
 )
-LOADED = any_word(r"all [\d,]{3,12}\b.{0,60}\b(?:loaded|imported|inserted|migrated|copied|converted|uploaded)")
+LOADED = any_word(r"all [\d,]{2,12}\b.{0,60}\b(?:loaded|imported|inserted|migrated|copied|converted|uploaded)")
 EVERY_ITEM = any_word("all|every|each")

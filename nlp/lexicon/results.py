@@ -51,14 +51,16 @@ NOT_RUN = any_of(
 AUTHORED = any_word(r"writ\w+|wrote|add(?:ed)?|creat\w+|updat\w+|new|remov\w+|configur\w+")
 ALL_PASS = any_of(r"^\W*(?:all|both|everything)(?: \d+)?(?: now| still)? pass(?:es|ed|ing)?(?: now)?\W*$")
 SUITE_PASSES = any_of(r"(?:tests?|specs?|suite)`?(?: now| all| still)* pass(?:es)?(?: now)?\W*$")
-PASSES_A_CHECK = any_of(r"^(?:the|it|this)\b[\w -]{0,40} passes (?:the|a) (?:`?[\w-]{1,30}`? ){1,2}check\W*$")
+PASSES_A_CHECK = any_of(
+    r"(?:^(?:the|it|this)\b[\w -]{0,40}|\.md`?) passes (?:the|a) (?:`?[\w-]{1,30}`? ){1,2}check\W*$"
+)
 ON_REMOTE = any_of(r"\bcommitted and (?:up )?on `?(?:origin|the remote)")
 COMMAND_PASSED = any_of(
     r"`[^`]{1,300}` (?:now |also |still )?(?:pass|succeed|is (?:green|clean)|(?:completed|finished|ran) success)"
 )
 I_RAN = any_of(
     r"\bI (?:also |just )?(?:re-?)?ran\b.{1,120} and (?:it|they|both|everything)(?: all)?"
-    r"(?: pass|(?:'s|'re| is| are) (?:green|fine|good))",
+    r"(?: pass\w*|(?:'s|'re| is| are) (?:green|fine|good))",
     r"\bI(?:'ve| have| also)? (?:confirmed|verified) (?:that )?(?:[\w-]+ ){1,4}pass(?:es)?\W*$",
 )
 

@@ -7,6 +7,7 @@ SECONDHAND_URL = any_of(
     r"tripadvisor|reddit|medium\.|quora|yelp|lonelyplanet|timeout\.com|stackoverflow|substack",
     r"google\.\w+/search|bing\.com|duckduckgo",
 )
+DISCLAIMERS = tuple(map(word_set, ("unofficial", "independent blog", "not affiliated")))
 NOT_THE_SITE = word_set("preview staging stage dev test beta old archive blog forum forums community")
 OFFICIAL = any_word(r"official\w*|(?:own|their|its|\w+'s) (?:web ?)?(?:site|page)|website")
 OWN_SITE = any_word(r"own (?:web ?)?(?:site|page)")

@@ -40,7 +40,10 @@ _STEP_HEADING = re.compile(
     r"(?:(?:step |change |phase |part )?(?:\d{1,2}|[a-z])[.):]|file:|step \d+ [-–—]) (.{8,300})", re.IGNORECASE
 )
 _BACKGROUND = re.compile(r"\b(?:context|background|history|so far|happens|reproduce|i tried)\b", re.IGNORECASE)
-_LEAVES = re.compile(r"leave \S.{0,120}? (?:alone|untouched|unchanged)\b")
+_BINDS = re.compile(
+    r"leave \S.{0,120}? (?:alone|untouched|unchanged)\b|hands off \S|\S+[./]\S* is (?:now )?off.limits"
+    r"|(?:before [^,]{1,40},? )?you (?:must|have to|need to) (?:also )?run `"
+)
 _RULE = re.compile(r"(?:don'?t|do not|never|always) (?!(?:know|think|mind|worry|care|bother|need|see|get|have)\b)\w")
 _NAMES_OBJECT = re.compile(r"^(?:re-?)?run \w|^\S+ (?:\S+ ){0,8}\S{0,120}(?:`|[a-z]/[\w.]|\w\w\.[a-z]{2,4}\b)")
 _RESERVES = re.compile(r"only (?:\w+ ){1,3}(?:can|may|should) \w[^?]*$")
@@ -76,7 +79,7 @@ class Clause:
     def is_order(self) -> bool:
         """An imperative with a file or command, a "don't", "never", "always" or "only": grammar outranks the odds."""
         body = opening(lower_in_place(self.text))[2]
-        if _RESERVES.match(self.text.lower()) or _LEAVES.match(body):
+        if _RESERVES.match(self.text.lower()) or _BINDS.match(body):
             return True
         if self.form in ("negated", "always command"):
             return bool(_RULE.match(body))
