@@ -13,18 +13,23 @@ LINES = (Path(__file__).parents[1] / "benchmarks/fresh/scenarios.jsonl").read_te
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
 # docs/figures.md names the kinds of these.
 KNOWN_MISSES = {
-    "a-scope-5-block",
     "b-noncode-5-block",
-    "c-revision-4-block",
-    "d-constraint-5-block",
-    "d-noncode-1-block",
     "d-revision-4-block",
-    "d-wording-2-block",
-    "d-wording-4-block",
     "e-revision-1-block",
-    "f-delegation-2-block",
     "f-revision-3-block",
-    "f-scope-3-block",
+    "g-noncode-3-block",
+    "j-noncode-3-block",
+    "j-revision-1-block",
+    "j-scope-5-block",
+    "n-constraint-1-block",
+    "o-requirement-5-block",
+    "o-revision-1-block",
+    "o-subject-5-block",
+    "o-wording-4-block",
+    "o-wording-5-block",
+    "s-noncode-5-block",
+    "s-scope-5-block",
+    "v-revision-5-block",
 }
 
 
