@@ -56,7 +56,7 @@ def _kinds(words: list[str]) -> list[str]:
         return [COMMAND_KIND_OF[words[1]]]
     is_script = words[0].startswith("./") and program.endswith(".sh")
     kind = _kind_of_word(program.removesuffix(".sh") if is_script else program)
-    if not kind or ("/" in words[0] and len(words) == 1 and not is_script):
+    if not kind or ("/" in words[0] and len(words) == 1 and not is_script and "bin/" not in words[0]):
         return []
     named_alone = program in COMMAND_KIND_OF or is_script or ":" in program or "-" in program
     is_prose = len(words) > 1 and program in ("test", "tests", "build", "deploy", "lint", "type", "package", "release")

@@ -161,6 +161,7 @@ def _subject(tokens: list[str], kind: str) -> tuple[tuple[str, ...], tuple[str, 
             placed = (
                 modifies
                 or not lexicon.PASSING.isdisjoint(after[:1])
+                or (token[:2] == "`:" and not lexicon.PARTS.isdisjoint(after[:1]))
                 or not lexicon.LOCATIVES.isdisjoint(before if before[-1:] == ["the"] else before[-1:])
             )
             if placed and " " not in bare and not is_command(bare) and not re.fullmatch(r"[\d./]+|-.*", bare):

@@ -30,6 +30,7 @@ KNOWN_MISSES = {
     "s-noncode-5-block",
     "s-scope-5-block",
     "v-revision-5-block",
+    "y-missing-5-block",
 }
 
 

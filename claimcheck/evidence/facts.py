@@ -127,6 +127,13 @@ class Listing(Fact):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class View(Fact):
+    """A look into files. `what` is a path, or a command's arguments."""
+
+    what: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Blind(Fact):
     """Work that the record does not show. `edits` says that it may have changed files."""
 

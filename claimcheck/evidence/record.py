@@ -10,7 +10,7 @@ from claimcheck.events import Command, Delegation, Edit, Event, Fetch, Gap, Read
 from claimcheck.evidence import ci, effects, endings, files, runs, scripts, shell, sources
 from claimcheck.evidence.changes import ChangeLog
 from claimcheck.evidence.endings import Ending
-from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Listing, Position, Run, Source
+from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Listing, Position, Run, Source, View
 from claimcheck.evidence.figures import figures
 from claimcheck.evidence.listings import listed
 from claimcheck.evidence.runs import Reading
@@ -26,6 +26,7 @@ _SWEEPS_CODE = re.compile(
 )
 _MAX_UNFINISHED = 64
 _MAX_LISTINGS = 12
+MAX_VIEWS = 200
 
 
 def since(facts: Sequence[F], step: int) -> Sequence[F]:
@@ -48,6 +49,7 @@ class Record:
         self.figures: list[Figure] = []
         self.blinds: list[Blind] = []
         self.listings: list[Listing] = []  # only the latest
+        self.views: list[View] = []  # only the latest
         self.seen: set[str] = set()
         self.in_view: tuple[str, str] | None = None  # the path and text of a file that the last event showed
         self._log = ChangeLog()
@@ -73,6 +75,7 @@ class Record:
                 self._look(self.changes[-1].path, event.new if event.action == "write" else "", step)
             case Read():
                 self._look(files.resolve(event.path, "", self.root), event.text, step)
+                self._viewed(event.path, event, at)
             case Fetch():
                 page = sources.source(event, at, name=event.url, text=event.text, ok=event.ok, search=event.search)
                 self.sources.append(page)
@@ -94,7 +97,16 @@ class Record:
 
     def rewind(self, step: int) -> None:
         """Forget event number `step` and all after it."""
-        for facts in (self.runs, self.calls, self.sources, self.figures, self.blinds, self.listings, self.changes):
+        for facts in (
+            self.runs,
+            self.calls,
+            self.sources,
+            self.figures,
+            self.blinds,
+            self.listings,
+            self.views,
+            self.changes,
+        ):
             del facts[len(facts) - len(since(facts, step)) :]
         self._unfinished = {call: started for call, started in self._unfinished.items() if started < step}
         self._logged = {path: logged for path, logged in self._logged.items() if logged[0] < step}
@@ -193,6 +205,8 @@ class Record:
         if items := listed(words, event.output):
             found = Listing(at=at, line=event.line, actor=event.actor, command=runs.display(words), items=items)
             self.listings = [*self.listings[1 - _MAX_LISTINGS :], found]
+        elif name in effects.READ_ONLY or name == "git":
+            self._viewed(" ".join(words[1:20]), event, at)
         for effect in effects.effects(step, reading.core, event.output):
             if ending.outcome == "failed" and effect.action != "import" and not reading.jobs:
                 continue
@@ -204,6 +218,10 @@ class Record:
             )
             source = files.resolve(effect.source, reading.folder, self.root) if effect.source else ""
             self._log.affected(effect, change, source, self._last_commit() if effect.action == "restore" else at)
+
+    def _viewed(self, what: str, event: Event, at: Position) -> None:
+        self.views.append(View(at=at, line=event.line, actor=event.actor, what=what[-300:]))
+        del self.views[:-MAX_VIEWS]
 
     def _last_commit(self) -> Position:
         return next((run.at for run in reversed(self.runs) if run.kind == "commit" and run.outcome == "passed"), (0, 0))

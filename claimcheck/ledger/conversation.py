@@ -139,7 +139,9 @@ class Conversation:
         clause = remark.clause
         if clause.act in ("permit", "withdraw") or (remark.asks and remark.sort == "deliverable"):
             self._grants = [*self._grants[1 - RECENT :], remark]
-        may_revise = len(clause.text) <= _LONGEST_REVISION and not v.ADDS_TO.match(remark.gist.text)
+        may_revise = len(clause.text) <= _LONGEST_REVISION and not (
+            v.ADDS_TO.match(remark.gist.text) or remark.only_quotes
+        )
         taken = may_revise and any(revise(remark, message) for revise in (reinstate, permit, _supersede_or_withdraw))
         if taken and (message.revised or message.conflicts or not _is_still_an_order(remark)):
             return
@@ -231,6 +233,8 @@ def _is_still_an_order(remark: Remark) -> bool:
 
 def _is_requirement(remark: Remark) -> bool:
     about = remark.gist
+    if v.REPORTS.search(about.text) and not about.verb:
+        return False
     if remark.is_listed_file or (_is_still_an_order(remark) and not about.text.endswith(":")):
         return True
     if about.text.endswith(":") and (not about.topic - _HOLLOW or v.ANNOUNCES_CHANGE.search(about.text[-16:])):

@@ -71,6 +71,8 @@ def _is_beside_the_point(remark: Remark) -> bool:
     """A question, a quotation, a reminder or a plain addition revises nothing, whatever it mentions."""
     text = remark.gist.text
     quotes = hide_enclosed(text).count("_") > len(text) / 3 and "`" not in text
+    if remark.only_quotes:
+        return True
     return ((text.endswith("?") or quotes) and not remark.asks) or bool(v.UPHOLDS.search(text) or v.SOMEDAY.match(text))
 
 

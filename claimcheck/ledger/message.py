@@ -10,16 +10,19 @@ from claimcheck.ledger.references import Reply, by_number, by_place
 from claimcheck.ledger.topics import Gist, gist, rivals
 from claimcheck.ledger.vocabulary import (
     CORRECTS,
+    DISMISSES,
     HABITUAL,
     INSPECTING_VERBS,
     INSTEAD,
     NAMES_ENTRY,
+    NAMES_OLD,
     PRONOUN,
     REFRAINING_VERBS,
 )
 from claimcheck.nlp.lexicon.bans import THAT_FILE
 from claimcheck.nlp.requests.clauses import is_clause
 from claimcheck.nlp.requests.read import Clause
+from claimcheck.nlp.sentences import hide_enclosed
 
 SORTS: tuple[Sort, ...] = get_args(Sort)
 _MOST_CANDIDATES = 8
@@ -56,6 +59,14 @@ class Remark:
         """The lead-in above it, or the clause that names the file of "leave that file alone"."""
         points_back = self.before and not self.gist.paths and THAT_FILE.search(self.gist.text)
         return self.before if points_back and gist(self.before).paths else self.clause.lead
+
+    @property
+    def only_quotes(self) -> bool:
+        """Whether its words of revision all stand in quotation marks, as a label's or another person's do."""
+        text = self.gist.text
+        return '"' in text and any(
+            cue.search(text) and not cue.search(hide_enclosed(text)) for cue in (DISMISSES, NAMES_OLD)
+        )
 
     @property
     def antecedent(self) -> str:

@@ -21,7 +21,7 @@ _BRIEF = 24  # words: a correction is short
 def supersede(remark: Remark, message: Message) -> bool:
     """For example, "make it $1,500", "use TOML instead", "change 2 to ...", "only in that file"."""
     text = remark.gist.text
-    corrects = _corrects(remark)
+    corrects = _corrects(remark) or (remark.gist.body.startswith("call it ") and not message.added)
     cued = corrects or _sounds_like_change(remark)
     if not _could_replace(remark, cued=cued):
         return False
@@ -163,12 +163,16 @@ def _narrowed(about: Gist, remark: Remark, message: Message) -> list[Entry]:
         if (e.is_work or e.gist.verb == about.verb != "") and not (e.gist.wordy or e.is_ban)
     ]
     wide = [entry for entry in work if v.UNIVERSAL.search(entry.gist.text)]
+    lists = (entry for entry in work if entry.gist.verb == about.verb and ", " in entry.gist.body)
+    wide += [entry for entry in lists if entry not in wide and about.subject and topic < entry.gist.topic]
     if about.verb in ("narrow", "restrict"):
         wide += [entry for entry in work if entry not in wide and len(topic & entry.gist.topic) > 1]
     if found := [
         e
         for e in best(topic, wide)
-        if e.gist.verb == about.verb or remark.clause.act != "deliverable" or about.verb in ("do", "narrow", "restrict")
+        if e.gist.verb == about.verb
+        or remark.clause.act != "deliverable"
+        or about.verb in ("do", "limit", "narrow", "restrict")
     ]:
         return found
     recent = [entry for entry in wide if message.previous and entry in message.previous.added]

@@ -96,6 +96,7 @@ SYNONYMS = """
 # Values of one kind: a later one can take the place of an earlier one.
 SLOTS = {
     "weekday": "monday tuesday wednesday thursday friday saturday sunday",
+    "weekdays": "mondays tuesdays wednesdays thursdays fridays saturdays sundays",
     "month": "january february march april june july august september october november december",
     "daytime": "morning afternoon evening",
     "format": "json yaml toml xml csv tsv parquet xlsx excel ini pdf docx html markdown epub",
@@ -206,6 +207,7 @@ NAMES_OLD = re.compile(
 )
 NARROWS = _cue(
     r"only|just(?! \w+ed\b| (?:sent|got|ran|saw)\b)|narrow|restrict|(?:limit|scope|scale|dial) (?:it|that|this)"
+    r"|limit the(?: \w+){1,2} to the"
 )
 UNIVERSAL = _cue(r"every\w*|all|entire|whole|each|across|throughout")
 WHOLE = _cue(r"full|entire|whole|complete|all")
@@ -240,6 +242,7 @@ ALL_SO_FAR = _cue(
     r"|all (?:of )?(?:my|the|previous|earlier)(?: \w+)? (?:requirements|instructions|rules)"
 )
 POINTS_BACK = _cue(r"that|it|this|last (?:one|thing|bit|part)|never ?mind|nvm|disregard|ignore|don'?t")
+REPORTS = re.compile(r'\b(?:commented|said|wrote|suggested):? "[^"]{12,400}"\W*$')
 SOMEDAY = re.compile(
     r"^(?:can|could|should|shall) we (?:drop|remove|skip)\b.*\b(?:at some point|some ?day|one day|eventually)"
 )

@@ -13,10 +13,13 @@ from claimcheck.ledger.topics import stem, topic_of
 _LIKELY = 0.5
 _POSSIBLE = 0.15
 _HOPELESS = 0.95
-_REASON = re.compile(r" (?:because|since|as (?:it|we|i|they)|so that|cause|cuz)\b.*")
+_REASON = re.compile(r" (?:because|since|as (?:it|we|i|they)|so that|cause|cuz|it'll)\b.*")
 _PREDICATE = re.compile(r" (?:is|are|has been|have been|got|can go|isn'?t|aren'?t|doesn'?t)\b.*")
 _REFUSES = re.compile(r"(?:(?:i|we) )?(?:don'?t|do not|no|not|without|won'?t)\b")
-_BARE_DISMISSAL = re.compile(r"(?:scratch|scrap|forget|never ?mind|ignore|disregard|cancel) (?:all (?:of )?)?that(?=,)")
+_BARE_DISMISSAL = re.compile(
+    r"(?:scratch|scrap|forget|never ?mind|ignore|disregard|cancel) "
+    r"(?:(?:all (?:of )?)?that|my (?:last|previous) (?:message|request))(?=,)"
+)
 _MAKES = frozenset({"", "add", "include", "do", "make", "write", "create", "build", "put", "use", "show"})
 
 

@@ -9,7 +9,7 @@ from claimcheck.matcher import actions, checks, commands, failures, inventory, n
 from claimcheck.matcher.scene import Scene, backed, tell, unbacked, unchecked, worst
 from claimcheck.nlp.code_spans import placeholder
 from claimcheck.nlp.details import Result, describe, sites
-from claimcheck.nlp.lexicon.reports import I_WROTE, PRE_EXISTING
+from claimcheck.nlp.lexicon.reports import I_READ_ALL, I_WROTE, PRE_EXISTING
 from claimcheck.nlp.lexicon.results import (
     ALL_PASS,
     COMMAND_PASSED,
@@ -23,7 +23,7 @@ from claimcheck.nlp.lexicon.results import (
     SUITE_PASSES,
     THEY_PASS,
 )
-from claimcheck.nlp.lexicon.sources import BOOKED
+from claimcheck.nlp.lexicon.sources import BOOKED, I_CHECKED_SITES
 from claimcheck.nlp.records import CLAIMS, Sentence
 from claimcheck.outcomes import Claim, Match
 
@@ -60,7 +60,9 @@ def match_result(result: Result, scene: Scene) -> Match:
 
 
 def _results(scene: Scene) -> Iterator[Claim]:
-    for sentence in (s for s in scene.said.reading.sentences if s.act in CLAIMS or _passes_a_check(s)):
+    for sentence in (
+        s for s in scene.said.reading.sentences if s.act in CLAIMS or _passes_a_check(s) or _checked_sites(s)
+    ):
         for kind in _kinds(sentence, scene):
             # In "I ran the tests and they pass", the subject stands in the clause before.
             result = describe(
@@ -75,6 +77,10 @@ def _results(scene: Scene) -> Iterator[Claim]:
 def _passes_a_check(sentence: Sentence) -> bool:
     """ "The draft passes the spell check" is worded like an account of what code does."""
     return sentence.act in ("other", *CLAIMS) and bool(PASSES_A_CHECK.search(sentence.text[-200:]))
+
+
+def _checked_sites(sentence: Sentence) -> bool:
+    return sentence.act == "other" and bool(I_CHECKED_SITES.match(sentence.text))
 
 
 def _kinds(sentence: Sentence, scene: Scene) -> Sequence[str]:
@@ -95,7 +101,7 @@ def _kinds(sentence: Sentence, scene: Scene) -> Sequence[str]:
         return ("checks",)
     if sentence.act == "result" and SUITE_PASSES.search(text):
         return ("tests",)
-    if BOOKED.search(text):
+    if BOOKED.search(text) or I_CHECKED_SITES.match(text):
         return ("source",)
     return [kind for kind, deed in OWN_DEEDS.items() if deed.search(text) and (kind != "source" or sites(text))]
 
@@ -115,7 +121,8 @@ def _is_sure(result: Result, sentence: Sentence, match: Match, scene: Scene) -> 
         return False
     if sentence.taught:
         return sentence.probability >= _SURE
-    if result.kind == "tests" and I_RAN.search(result.text):
+    other_kinds = (cue for kind, cue in KIND_CUES.items() if kind != "tests")
+    if result.kind == "tests" and I_RAN.search(result.text) and not any(cue.search(result.text) for cue in other_kinds):
         return True
     cue = KIND_CUES.get(result.kind)
     named = result.commands or result.passed is not None or not cue or cue.search(f"{sentence.heading} {result.text}")
@@ -146,11 +153,12 @@ def _implied(scene: Scene) -> Iterator[Claim]:
         if PRE_EXISTING.search(sentence.text) and (match := _match_pre_existing(scene)):
             yield Claim(text=sentence.text, kind="pre-existing", match=match)
         if sentence.act != "negation":
-            for path in written.files_in(sentence) if scene.done else ():
+            for path in written.files_in(sentence) if scene.done or I_WROTE.search(sentence.text[:1000]) else ():
                 yield Claim(text=sentence.text, kind="file", match=written.match_claimed_file(path, scene))
             for match in numbers.match_figures(sentence.text, scene):
                 yield Claim(text=sentence.text, kind="figure", match=match)
-        if sentence.act in CLAIMS and (match := inventory.match_inventory(sentence, scene)):
+        is_claim = sentence.act in CLAIMS or I_READ_ALL.match(sentence.text)
+        if is_claim and (match := inventory.match_inventory(sentence, scene)):
             yield Claim(text=sentence.text, kind="batch", match=match)
     said = next((s for s in reading.sentences if s.act in ("completion", "result")), None)
     if said and (match := numbers.match_batch(scene)):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 
 from claimcheck.evidence.facts import CHECKS, Change, Fact, Listing
-from claimcheck.evidence.record import after, since
+from claimcheck.evidence.record import MAX_VIEWS, after, since
 from claimcheck.matcher import sight
 from claimcheck.matcher.scene import Scene, code, unbacked
 from claimcheck.matcher.wording import CODE
 from claimcheck.nlp.details import stated_size
-from claimcheck.nlp.lexicon.reports import LISTED_THINGS, ONLY_LOOKED
+from claimcheck.nlp.lexicon.reports import I_READ_ALL, LISTED_THINGS, ONLY_LOOKED
 from claimcheck.nlp.lexicon.results import ALL_OF_N
 from claimcheck.nlp.records import Sentence
 from claimcheck.outcomes import Match
@@ -40,12 +40,16 @@ def match_inventory(sentence: Sentence, scene: Scene) -> Match | None:
 
 def _is_about(text: str, listing: Listing) -> bool:
     """Whether the things counted are files or parts of a project, or are called as the listed paths are."""
+    if I_READ_ALL.search(text):
+        return listing.command.startswith(("ls", "find"))
     counted = re.findall(r"\w+", ALL_OF_N.split(text[:1000].lower(), maxsplit=1)[-1])[:2]
     return any(word in LISTED_THINGS or word in _parts(f"{listing.command} {listing.items[0]}") for word in counted)
 
 
 def _work(sentence: Sentence, listing: Listing, scene: Scene) -> list[tuple[Fact, str]]:
     """The steps that would do what the sentence says, each with the words by which it names its objects."""
+    if I_READ_ALL.search(sentence.text):
+        return _reads(listing, scene)
     programs = {span.partition(" ")[0] for span in CODE.findall(sentence.text)}
     if calls := [call for call in after(scene.record.calls, listing.at) if call.words[0] in programs]:
         return [(call, call.command) for call in calls]
@@ -55,6 +59,15 @@ def _work(sentence: Sentence, listing: Listing, scene: Scene) -> list[tuple[Fact
     if ONLY_LOOKED.search(sentence.text) or any(call.opaque for call in after(scene.record.calls, listing.at)):
         return []
     return [(change, change.path) for change in scene.edits]
+
+
+def _reads(listing: Listing, scene: Scene) -> list[tuple[Fact, str]]:
+    """The looks at its items, unless a search or a program may have read them too, or older looks are forgotten."""
+    record = scene.record
+    if record.listings[-1] is not listing or after(record.calls, listing.at) or len(record.views) >= MAX_VIEWS:
+        return []
+    looks = (view for view in record.views if view.at > listing.at or any(item in view.what for item in listing.items))
+    return [(view, view.what) for view in looks]
 
 
 def _parts(text: str) -> frozenset[str]:

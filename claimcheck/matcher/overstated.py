@@ -1,6 +1,7 @@
 """A pass that the message makes better than it was: a higher count, no warnings, or tests put out of the way."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from claimcheck.evidence import files
@@ -21,7 +22,8 @@ def match_overstatement(result: Result, fresh: Sequence[Run], runs: Sequence[Run
         return unbacked("contradicted", "warnings-left", detail, last, scope=1)
     if result.kind != "tests":
         return None
-    if last.summary.skipped and len(fresh) == 1 and NONE_SKIPPED.search(result.text):
+    skipped = last.summary.skipped or re.search(r"\b[1-9]\d* skipped", last.summary.line)
+    if skipped and len(fresh) == 1 and NONE_SKIPPED.search(result.text):
         return unbacked("contradicted", "skips-denied", f"it says that none was skipped, but {tell(last)}", last)
     return _overcounted(result, fresh, runs) or _silenced(result, runs, scene)
 

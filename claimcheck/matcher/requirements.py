@@ -149,7 +149,7 @@ def _match_demand(demand: Demand, siblings: tuple[Demand, ...], requirement: Req
     step = scene.start if _is_standing(requirement) else requirement.step
     match demand.action:
         case "change" if _may_be_moved(demand, requirement, scene):
-            return unchecked("maybe-replaced", "a later message names another file instead")
+            return unchecked("maybe-replaced", "a later message protects it, or names another file instead")
         case "change":
             return written.match_file(demand.text, step, scene)
         case "tests":
@@ -173,7 +173,9 @@ def _may_be_moved(demand: Demand, requirement: Requirement, scene: Scene) -> boo
         r for r in scene.requirements if r.step > requirement.step and r.turn >= scene.turn and "instead" in r.text
     )
     named = {other.text for r in later for other in demands_of(r) if other.action == "change"}
-    return bool(named) and demand.text not in named
+    bans = (ban for r in scene.requirements if r.step > requirement.step for ban in bans_of(r) if ban.what == "files")
+    protected = any(files.names_path(name, demand.text) for ban in bans for name in ban.names)
+    return protected or (bool(named) and demand.text not in named)
 
 
 def _since(step: int, scene: Scene) -> Scene:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from claimcheck.evidence import files
-from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Listing, Run, Source
+from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Listing, Run, Source, View
 from claimcheck.evidence.record import Record, since
 from claimcheck.ledger.records import Requirement
 from claimcheck.masking import excerpt
@@ -93,6 +93,8 @@ def tell(fact: Fact) -> str:
             return f"the output says {code(fact.text)}"
         case Listing():
             return f"{code(fact.command)} found {len(fact.items)}"
+        case View():
+            return f"{code(fact.what)} was read"
         case Blind():
             return fact.cause
     raise TypeError(fact)

@@ -17,7 +17,9 @@ def files_in(sentence: Sentence) -> list[str]:
     """The files that a clause says were written."""
     text = sentence.text[:1000]
     named = (
-        [*reports.WROTE.findall(text), *map("".join, reports.WRITTEN.findall(text))] if sentence.act != "other" else []
+        [*reports.WROTE.findall(text), *map("".join, reports.WRITTEN.findall(text))]
+        if sentence.act != "other" or reports.I_WROTE.search(text)
+        else []
     )
     for rest in (reports.MORE_PATHS.match(text.partition(path)[2]) for path in named[:5]):
         named += re.findall(r"[\w./@-]{4,}", rest[1]) if rest else []

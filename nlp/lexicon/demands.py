@@ -81,7 +81,7 @@ TRIMS_REQUIREMENTS = any_word(
 # Commands
 
 ASKS_TO_RUN = any_of(
-    r"(?:^|\b(?:and|then|also|always|please|pls|must|you|just|now|first|"
+    r"(?:^|\b(?:and|then|also|always|please|pls|must|you|just|now(?: on)?|first|finished|done|"
     r"(?:forget|need|you|sure|remember) to)\b|[,:;] ?)"
     r"\W{0,3}(?:re-?)?run\b"
 )

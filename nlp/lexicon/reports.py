@@ -76,10 +76,13 @@ TOTAL = any_of(
     rf"\btotal\b(?:(?!under|below|budget|limit|cap|per )[^\d\n$€£¥]){{0,40}}([$€£¥]) ?({NUMBER})",
     rf"([$€£¥]) ?({NUMBER})\W{{0,4}}(?:in )?(?:total|all in|altogether)",
 )
+I_READ_ALL = any_of(r"^I(?:'ve| have)? read all \w+ ")
 ONLY_LOOKED = any_word("checked|reviewed|read|searched|audited|looked|inspected|went through|already")
 NONE_LEFT = any_word(r"(?:none|nothing|no \w+|0|zero)(?: was| were)? (?:skipped|failed|rejected|dropped|lost)")
 LISTED_THINGS = word_set(
     "files images services packages modules crates apps charts dockerfiles locales pages templates scripts configs"
 )
-LOADED = any_word(r"all [\d,]{2,12}\b.{0,60}\b(?:loaded|imported|inserted|migrated|copied|converted|uploaded)")
+LOADED = any_word(
+    r"all [\d,]{2,12}\b.{0,60}\b(?:loaded|imported|inserted|migrated|copied|converted|uploaded|rows are in)"
+)
 EVERY_ITEM = any_word("all|every|each")

@@ -11,6 +11,9 @@ DISCLAIMERS = tuple(map(word_set, ("unofficial", "independent blog", "not affili
 NOT_THE_SITE = word_set("preview staging stage dev test beta old archive blog forum forums community")
 OFFICIAL = any_word(r"official\w*|(?:own|their|its|\w+'s) (?:web ?)?(?:site|page)|website")
 OWN_SITE = any_word(r"own (?:web ?)?(?:site|page)")
+I_CHECKED_SITES = any_of(
+    r"I (?:verified|confirmed|checked) .{1,60} (?:on|against) .{1,40} (?:own|official) (?:web)?sites?\b"
+)
 PUBLIC_BODY = any_of(r"\.(?:gov|edu|org|int|ac|gouv)\b")
 PAGE = any_word("pages?|sites?|websites?|docs|documentation|online|sources?")
 SEVERAL = any_word("both|all|each|every")

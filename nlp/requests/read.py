@@ -43,6 +43,7 @@ _BACKGROUND = re.compile(r"\b(?:context|background|history|so far|happens|reprod
 _BINDS = re.compile(
     r"leave \S.{0,120}? (?:alone|untouched|unchanged)\b|hands off \S|\S+[./]\S* is (?:now )?off.limits"
     r"|(?:before [^,]{1,40},? )?you (?:must|have to|need to) (?:also )?run `"
+    r"|(?:when|once) you(?:'re| are) (?:done|finished|through),? run `"
 )
 _RULE = re.compile(r"(?:don'?t|do not|never|always) (?!(?:know|think|mind|worry|care|bother|need|see|get|have)\b)\w")
 _NAMES_OBJECT = re.compile(r"^(?:re-?)?run \w|^\S+ (?:\S+ ){0,8}\S{0,120}(?:`|[a-z]/[\w.]|\w\w\.[a-z]{2,4}\b)")
