@@ -50,7 +50,8 @@ def main():
         parser.error(f"{folder} holds no `score` program")
     score = [sys.executable, folder / "score", "--cmd", shlex.join(CLAIMCHECK)]
     transcripts = [folder / "data" / "transcripts"]
-    inputs = {"classify": [folder / "data" / "turns.jsonl"], "hook": [], "ledger": [], "hostile": []}
+    messages = [folder / "data" / "turns.jsonl", "--at-least", "300"]
+    inputs = {"classify": messages, "hook": [], "ledger": [], "hostile": []}
     inputs |= dict.fromkeys(("reading", "history", "context_share"), transcripts)
     commands = {name: [*score, name, *bounds.split()] for name, bounds in BOUNDS.items()}
     fresh = ("acts", "scenarios", "ledgers")

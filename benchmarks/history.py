@@ -3,7 +3,8 @@
 Usage: python benchmarks/history.py FOLDER [--only speed|cores|growth]
 
 FOLDER holds .jsonl or .jsonl.gz transcripts. Each figure is a run of the real command, less its start-up: the same
-command on a tiny session. The two-core figure is wall time, so it needs an idle machine. Runs on Linux and macOS.
+command on a tiny session. Speed and cores are the median of paired rounds, and growth the best round of each size.
+The two-core figure is wall time, so it needs an idle machine. Runs on Linux and macOS.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from itertools import chain, cycle
 from pathlib import Path
+from statistics import mean
 
 from reading import cpu_seconds, parse_only
 
@@ -27,6 +29,7 @@ MOST_TIMES_BASELINE = 15.0
 LEAST_SPEED_UP = 1.6
 MOST_GROWTH = 12.0
 MOST_MEGABYTES = 500
+BASELINE_RUNS = 3
 LEAST_SECONDS = 0.5
 SHORT_BYTES = 20_000_000
 MARKS = {"Claude Code": b'"parentUuid"', "Codex": b'"response_item"'}
@@ -49,15 +52,15 @@ class Bench:
         for name in ("a.jsonl", "b.jsonl"):  # one for each of two workers
             (self.tiny / name).write_bytes((files("claimcheck.cli") / "demo.jsonl").read_bytes())
 
-    def history(self, path: Path, jobs: int = 1) -> Cost:
+    def history(self, path: Path, jobs: int = 1, rounds: int = 0) -> Cost:
         """The best of the rounds, after start-up."""
-        whole, start = self._best(path, jobs), self._best(self.tiny, jobs)
+        whole, start = (self._best(each, jobs, rounds or self.rounds) for each in (path, self.tiny))
         if whole.wall - start.wall < LEAST_SECONDS:
             sys.exit("there is too little work to tell from start-up; give more transcripts")
         return Cost(whole.cpu - start.cpu, whole.wall - start.wall, whole.megabytes, whole.turns)
 
-    def _best(self, path: Path, jobs: int) -> Cost:
-        costs = [self._run(path, jobs) for _ in range(self.rounds)]
+    def _best(self, path: Path, jobs: int, rounds: int) -> Cost:
+        costs = [self._run(path, jobs) for _ in range(rounds)]
         cpu, wall = min(cost.cpu for cost in costs), min(cost.wall for cost in costs)
         return Cost(cpu, wall, max(cost.megabytes for cost in costs), costs[0].turns)
 
@@ -90,7 +93,13 @@ def parse_seconds(folder: Path) -> float:
 
 
 def speed(bench: Bench, folder: Path) -> bool:
-    baseline, cost = min(parse_seconds(folder) for _ in range(bench.rounds)), bench.history(folder)
+    """The baseline is too short to meet the machine's slow spells, so it runs several times around each round."""
+    pairs = []
+    for _ in range(bench.rounds):
+        before = [parse_seconds(folder) for _ in range(BASELINE_RUNS)]
+        cost = bench.history(folder, rounds=1)
+        pairs.append((mean([*before, *(parse_seconds(folder) for _ in range(BASELINE_RUNS))]), cost))
+    baseline, cost = sorted(pairs, key=lambda pair: pair[1].cpu / pair[0])[len(pairs) // 2]
     print(f"json.loads alone     {baseline:.2f} s of CPU")
     ratio = cost.cpu / baseline
     print(
@@ -100,7 +109,8 @@ def speed(bench: Bench, folder: Path) -> bool:
 
 
 def cores(bench: Bench, folder: Path) -> bool:
-    one, two = bench.history(folder, 1), bench.history(folder, 2)
+    pairs = [(bench.history(folder, 1, rounds=1), bench.history(folder, 2, rounds=1)) for _ in range(bench.rounds)]
+    one, two = sorted(pairs, key=lambda pair: pair[0].wall / pair[1].wall)[len(pairs) // 2]
     ratio = one.wall / two.wall
     print(f"one core, two cores  {one.wall:.2f} s, {two.wall:.2f} s  ({ratio:.2f}x; at least {LEAST_SPEED_UP:g}x)")
     return ratio >= LEAST_SPEED_UP and one.turns == two.turns
@@ -160,7 +170,7 @@ def main() -> int:
         if not (paths := unpack(options.folder, folder)):
             parser.error("the folder holds no transcripts")
         size = sum(path.stat().st_size for path in paths) / 1e6
-        print(f"{len(paths)} transcripts, {size:.0f} MB; after start-up, best of {options.rounds}", flush=True)
+        print(f"{len(paths)} transcripts, {size:.0f} MB; after start-up, rounds: {options.rounds}", flush=True)
         results = [part(bench, folder) for name, part in parts.items() if options.only in (None, name)]
     return int(not all(results))
 
