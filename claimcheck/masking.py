@@ -15,13 +15,15 @@ _LABELLED = re.compile(
     r"|\bbearer (?=\S{12})|authorization: basic |://[^\s:/@]{1,64}:(?=[^\s/@]{1,256}@))[^\s\"'`@&]{4,}",
     re.IGNORECASE,
 )
+_LABELS = re.compile(r"passw|secret|token|key|bearer|author|://")  # far cheaper, and most text has none
 _ESCAPES = re.compile(r"\x1b(?:\(B|\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,512}(?:\x07|\x1b\\))")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def mask(text: str) -> str:
     """Hide keys, tokens and passwords."""
-    return _LABELLED.sub(rf"\1{MASK}", _TOKENS.sub(MASK, text))
+    text = _TOKENS.sub(MASK, text)
+    return _LABELLED.sub(rf"\1{MASK}", text) if _LABELS.search(text.casefold()) else text
 
 
 def strip_escapes(text: str) -> str:

@@ -24,6 +24,7 @@ _INLINE = re.compile(
     r"|</?(?:b|i|em|strong|summary|details|sub|sup|kbd)>|\*\*+"
     r"|(?<![\w*/.])(?P<mark>[*_])(?P<stressed>[^\W_][^*_`\n]{0,200})(?<! )(?P=mark)(?![\w*]))"
 )
+_MARKUP = re.compile(r"\[|\\|~~|::|<|\*|_")  # without one of these, there is nothing to drop
 _CHECK_BOX = re.compile(r"\[([ xX])\]\s+")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*\n]{1,60}(?<![.!?])\*\*:?")
 _BULLET = re.compile(r"^([ \t]{0,12})[•◦▪‣][ \t]", re.MULTILINE)
@@ -72,7 +73,7 @@ def _prose_of_json(text: str) -> str:
 
 def plain(text: str) -> str:
     """Drop links' targets, emphasis and host directives. Code spans stay as they are."""
-    return _INLINE.sub(_unmark, text).strip()
+    return (_INLINE.sub(_unmark, text) if _MARKUP.search(text) else text).strip()
 
 
 def _unmark(match: re.Match[str]) -> str:

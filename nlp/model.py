@@ -27,6 +27,7 @@ _USUAL_FEATURES = 60
 
 Floats = NDArray[np.float32]
 Features = Iterable[str] | dict[str, float]  # names that are present, or names with a value
+_BUCKET_SHIFT = 46  # 262,144 buckets, for a vocabulary of some tens of thousands
 
 
 def damping(counts: Floats) -> Floats:
@@ -58,9 +59,13 @@ class Head:
         valued = [(row if isinstance(row, dict) else dict.fromkeys(row, 1.0)) or {"": 0.0} for row in rows]
         *starts, total = accumulate(map(len, valued), initial=0)
         hashes = np.fromiter(map(hash, chain.from_iterable(valued)), np.int64, total)
-        values = np.fromiter(chain.from_iterable(map(dict.values, valued)), np.float32, total)
-        keys, weights = self._by_hash
-        places = keys.searchsorted(hashes)
+        values = np.ones(total, np.float32)
+        if any(isinstance(row, dict) for row in rows):
+            values = np.fromiter(chain.from_iterable(map(dict.values, valued)), np.float32, total)
+        keys, weights, firsts = self._by_hash
+        places = firsts.take((hashes >> _BUCKET_SHIFT) + len(firsts) // 2)
+        while (behind := keys.take(places) < hashes).any():
+            places += behind
         values *= keys.take(places) == hashes
         scores = np.add.reduceat(weights.take(places, axis=0) * values[:, None], starts)
         if self.damped:
@@ -74,12 +79,17 @@ class Head:
         return [(self.labels[column], share) for column, share in best]
 
     @cached_property
-    def _by_hash(self) -> tuple[NDArray[np.int64], Floats]:
-        """Names' hashes in order, with their weights and an end stop. Searching these beats a dict's cache misses."""
+    def _by_hash(self) -> tuple[NDArray[np.int64], Floats, NDArray[np.int32]]:
+        """Names' hashes in order with an end stop, their weights, and where each bucket of hashes starts.
+
+        A step or two from the start of a bucket beats the cache misses of a dict or a binary search.
+        """
         keys = np.array([*map(hash, self.vocabulary), np.iinfo(np.int64).max])
         weights = np.vstack([self.weights.take(list(self.vocabulary.values()), axis=0), np.zeros_like(self.bias)])
         order = keys.argsort()
-        return keys[order], weights[order]
+        half = 1 << (63 - _BUCKET_SHIFT)
+        firsts = keys[order].searchsorted(np.arange(-half, half) << _BUCKET_SHIFT).astype(np.int32)
+        return keys[order], weights[order], firsts
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -13,7 +13,7 @@ from claimcheck.nlp.phrases import join_phrases
 from claimcheck.nlp.records import KINDS
 
 _QUOTE = re.compile(r"[\"“]([^\"“”]{1,300})[\"”]|(?<!\w)['‘]((?:[^'‘’]|(?<=\w)['’](?=\w)){1,200})['’](?!\w)")
-_QUOTE_MARKS = frozenset("\"“'‘")
+_QUOTE_OPENS = re.compile(r"[\"“'‘](?<!\w['‘])")
 _SYMBOL = re.compile(r"([←-⯿\U0001f300-\U0001faff|])")
 _SLASH = re.compile(r"(?<![\w/.-])([a-z]{2,12})/([a-z]{2,12})(?:/([a-z]{2,12}))?(?![\w/]|\.\w)", re.IGNORECASE)
 _NUMBER = re.compile(r"[#v~+-]?\d[\d.,/:]*[a-z%]{0,2}")
@@ -57,11 +57,12 @@ class Reading:
 def read(text: str) -> Reading:
     if "`" in text:
         text = CODE_SPAN.sub(lambda span: f" {placeholder(span[0])} ", text)
-    inside = [] if _QUOTE_MARKS.isdisjoint(text) else [double or single for double, single in _QUOTE.findall(text)]
+    inside = [] if not _QUOTE_OPENS.search(text) else [double or single for double, single in _QUOTE.findall(text)]
     whole = bool(inside and _QUOTE.fullmatch(text.strip(" .")))
     if inside:
         text = inside.pop() if whole else _QUOTE.sub(" xquote ", text)
-    words, classes, kinds = map(list, zip(*map(_entry, _cue_words(text) or ["."]), strict=True))
+    entries = [_entry(word) for word in _cue_words(text) or ["."]]
+    words, classes, kinds = map(list, zip(*entries, strict=True))
     if unmarked := _is_unmarked_question(words, classes):
         words, classes, kinds = [*words, "?"], [*classes, "?"], [*kinds, ""]
     classes = _senses(words, classes)

@@ -4,11 +4,13 @@ import re
 
 from claimcheck.nlp.markdown import CODE_SPAN
 
+# Each alternative starts with a plain character, which lets the search skip to it.
+_SINGLY_QUOTED = r"(?<!\w.)(?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}['’](?!\w)"
 _ENCLOSED = re.compile(
-    rf"(?=[`\"“('‘])(?:{CODE_SPAN.pattern}|\"[^\"\n]{{1,300}}\"|“[^“”\n]{{1,300}}”|\([^()\n]{{1,300}}\)"
-    r"|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,200}['’](?!\w))"
+    rf"{CODE_SPAN.pattern}|\"[^\"\n]{{1,300}}\"|“[^“”\n]{{1,300}}”|\([^()\n]{{1,300}}\)"
+    rf"|'{_SINGLY_QUOTED}|‘{_SINGLY_QUOTED}"
 )
-_BOUNDARY = re.compile(r"(?=\s)(?:(?:(?<=[.!?…])|(?<=[.!?][\"”’')]))[ \t]+|\n)")
+_BOUNDARY = re.compile(r"[ \t\n](?:(?<=\n)|(?:(?<=[.!?…].)|(?<=[.!?][\"”’')].))[ \t]*)")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|cf|approx|incl|resp|Mr|Ms|Dr|St)|^\W{0,2}\d{1,2})\.$")
 _WRAPPED_WIDTH = 55
 

@@ -5,6 +5,8 @@ import re
 from datetime import datetime
 from typing import TypeAlias
 
+import orjson
+
 Record: TypeAlias = dict[str, object]
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -12,7 +14,10 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 def decode(source: str) -> object:
     """`json.loads`, except that half a surrogate pair, which cannot be printed or stored, becomes `?`."""
-    value = json.loads(source)
+    try:
+        return orjson.loads(source)
+    except ValueError:  # it is stricter: half a pair, NaN and deep nesting are left to the standard library
+        value = json.loads(source)
     if _SURROGATE_ESCAPE.search(source):
         return json.loads(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
     return value

@@ -75,6 +75,7 @@ class Gist:
         return len(self.topic) > _WORDY
 
 
+@lru_cache(maxsize=256)  # a clause is read on its way in, and again as an entry
 def gist(clause: str) -> Gist:
     text = lower_in_place(clause)
     body = opening(text)[2]

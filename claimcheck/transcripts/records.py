@@ -14,6 +14,7 @@ _RECORD_START = re.compile(r'(?<![:,\[\\])\{"')
 _NEXT_RECORD = re.compile(r"[\s\ufeff]*(?=\{)")
 _BLANK = " \t\r\n\ufeff"
 _MOST_RECOVERY_ATTEMPTS = 20
+_WORTH_COUNTING = 8000  # characters: in a longer line, to walk the value is quicker than to count its brackets
 _DECODER = json.JSONDecoder()
 
 
@@ -124,7 +125,8 @@ def checked_json(text: str) -> object:
         value = decode(text)
     except RecursionError:
         raise _too_deep() from None
-    if len(text) > 2 * limits.JSON_DEPTH and _is_too_deep(value):
+    is_flat = len(text) < _WORTH_COUNTING and text.count("{") + text.count("[") < limits.JSON_DEPTH
+    if not is_flat and _is_too_deep(value):
         raise _too_deep()
     return value
 
