@@ -59,11 +59,10 @@ def clauses(text: str) -> list[Clause]:
 def split_clauses(sentence: str) -> list[str]:
     """Cut where the two sides can differ in act. What only qualifies a clause stays with it."""
     shape = hide_enclosed(sentence)
-    if not _JOINT.search(shape):
-        return [sentence]
-    reports = "—" in shape or not _OUTCOMES.isdisjoint(_words(shape))
+    joints = list(_JOINT.finditer(shape))
+    reports = any(joint["loose"] for joint in joints) and ("—" in shape or not _OUTCOMES.isdisjoint(_words(shape)))
     parts, start = [], 0
-    for joint in _JOINT.finditer(shape):
+    for joint in joints:
         if joint.start() <= start:
             continue
         left = shape[max(start, joint.start() - _LOOK) : joint.start()]

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 # The tokenizer is quadratic on a long run without spaces, and slow on a run of punctuation.
 _LONG_RUN = 64
 _PUNCTUATION_RUN = re.compile(r"([^\w\s]{4})[^\w\s]+")
+_WORDS_IN_MARKS = re.compile(r"(\(?)([a-z]{2,}(?:-[a-z]{2,})*)(\)[,.?!]|[),:;.?!]?)")
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "\ufe0f": None} | dict.fromkeys(map(chr, range(0xD800, 0xE000)))
 )
@@ -40,10 +41,10 @@ def _split(run: str) -> tuple[str, ...]:
     if run not in _contractions():  # plain words, which are most, need none of spaCy's large patterns
         if run.isalpha() or run.isdigit():
             return (run,)
-        if run[-1] in ",:;.)?!" and run[:-1].isalpha():
-            return (*_split(run[:-1]), run[-1])
-        if run[0] == "(" and run[1:].isalpha():
-            return ("(", *_split(run[1:]))
+        if (plain := _WORDS_IN_MARKS.fullmatch(run)) and _contractions().isdisjoint(
+            (*plain[2].split("-"), plain[2], plain[2] + plain[3][:1])
+        ):
+            return (*plain[1], *re.split("(-)", plain[2]), *plain[3])
     if len(english().vocab.strings) > _MOST_STRINGS:  # a vocabulary only grows, and the service lives long
         english.cache_clear()
     return tuple([token.text for token in english().tokenizer(_PUNCTUATION_RUN.sub(r"\1", run))])
