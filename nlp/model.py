@@ -59,9 +59,10 @@ class Head:
         valued = [(row if isinstance(row, dict) else dict.fromkeys(row, 1.0)) or {"": 0.0} for row in rows]
         *starts, total = accumulate(map(len, valued), initial=0)
         hashes = np.fromiter(map(hash, chain.from_iterable(valued)), np.int64, total)
-        values = np.ones(total, np.float32)
         if any(isinstance(row, dict) for row in rows):
             values = np.fromiter(chain.from_iterable(map(dict.values, valued)), np.float32, total)
+        else:
+            values = np.ones(total, np.float32)
         keys, weights, firsts = self._by_hash
         places = firsts.take((hashes >> _BUCKET_SHIFT) + len(firsts) // 2)
         while (behind := keys.take(places) < hashes).any():

@@ -133,9 +133,9 @@ class Record:
 
     def _judge(self, event: Command, step: int, *, again: bool) -> None:
         """Read a command's steps. `again` replaces the runs of an earlier reading, now that more is known."""
-        readings, text = self._read(event)
+        readings, text, spoken = self._read(event)
         ended = endings.endings([r.step for r in readings], [r.said for r in readings], event, text)
-        found = list(runs.build_runs(readings, ended, event, text, step=step, root=self.root))
+        found = list(runs.build_runs(readings, ended, event, text, spoken=spoken, step=step, root=self.root))
         calls = []
         for index, (reading, ending) in enumerate(zip(readings, ended, strict=True)):
             words = reading.core.words
@@ -153,7 +153,8 @@ class Record:
             if run.outcome in ("hidden", "running", "failed") and not run.summary.outcome:
                 self._await_log(readings[run.at[1]], event, step)
 
-    def _read(self, event: Command) -> tuple[list[Reading], str]:
+    def _read(self, event: Command) -> tuple[list[Reading], str, str]:
+        """Its steps, and its output if any step needs that: tidied, and then without the script's own echoes."""
         start = files.resolve(event.cwd, "", self.root) if event.cwd and self.root else "."
         steps = shell.parse(event.command, event.shell)
         readings, text, spoken = [], None, ""
@@ -170,7 +171,7 @@ class Record:
                     reading = runs.read_step(reading, spoken, self._scripts, declared)
             readings.append(reading)
         self._learn([reading for reading in readings if reading.jobs])
-        return readings, text or ""
+        return readings, text or "", spoken
 
     def _learn(self, readings: list[Reading]) -> None:
         """What a script was once seen to run, it runs when it is silent too."""
@@ -204,7 +205,8 @@ class Record:
             self.seen.update(files.stem(word) for word in event.output[:4000].split() if files.is_test(word))
         if items := listed(words, event.output):
             found = Listing(at=at, line=event.line, actor=event.actor, command=runs.display(words), items=items)
-            self.listings = [*self.listings[1 - _MAX_LISTINGS :], found]
+            self.listings.append(found)
+            del self.listings[:-_MAX_LISTINGS]
         elif name in effects.READ_ONLY or name == "git":
             self._viewed(" ".join(words[1:20]), event, at)
         for effect in effects.effects(step, reading.core, event.output):

@@ -107,11 +107,17 @@ def _summarised(job: Job, text: str) -> tuple[Job, Tool | None, Summary]:
 
 
 def build_runs(
-    readings: Sequence[Reading], ended: Sequence[Ending], event: Command, text: str, *, step: int, root: str
+    readings: Sequence[Reading],
+    ended: Sequence[Ending],
+    event: Command,
+    text: str,
+    *,
+    spoken: str,
+    step: int,
+    root: str,
 ) -> Iterator[Run]:
     kinds = Counter(job.kind for reading in readings for job, _, _ in reading.jobs if job.named)
     alone = sum(bool(reading.jobs) for reading in readings) == 1
-    spoken = endings.without_echoes(text, [reading.step for reading in readings]) if text else ""
     for index, (reading, ending) in enumerate(zip(readings, ended, strict=True)):
         for job, tool, summary in reading.jobs if ending.outcome != "void" else ():
             if not job.named and kinds[job.kind]:

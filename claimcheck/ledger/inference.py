@@ -17,6 +17,7 @@ from claimcheck.ledger.references import conjuncts, named_by, without_numbers
 from claimcheck.ledger.remainders import without_addition
 from claimcheck.ledger.replacements import swap
 from claimcheck.ledger.topics import Gist, akin, loose_rivals, rivals, stem, topic_of
+from claimcheck.ledger.values import is_elsewhere
 from claimcheck.nlp.requests.features import Act
 from claimcheck.nlp.sentences import hide_enclosed
 
@@ -209,8 +210,7 @@ def _refills(new: Gist, old: Gist) -> bool:
 
 def _is_another(remark: Remark, entry: Entry) -> bool:
     """Whether it asks for a like amount of something else: "keep the bus under $9" beside "keep the taxi under $30"."""
-    kinds = {value.kind for value in rivals(remark.gist, entry.gist)}
-    if "environment" in kinds and len(kinds) > 1:
+    if is_elsewhere(remark.gist, entry.gist):
         return True
     orders = remark.asks and (bool(remark.gist.verb) or not re.search(r"^(?:we|i) |, | we ", remark.gist.text))
     return orders and bool(remark.gist.subject - entry.gist.topic and entry.gist.subject - remark.gist.topic)

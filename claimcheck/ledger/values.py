@@ -76,16 +76,17 @@ def _same_files(new: Gist, old: Gist) -> bool:
     return bool(topic_of(" ".join(new.paths)) & topic_of(" ".join(old.paths)))
 
 
-def _is_elsewhere(new: Gist, old: Gist) -> bool:
-    """Whether it is about another environment: "prod gets 64" leaves "staging gets 8" in force."""
-    return any(value.kind == "environment" for value in rivals(new, old))
+def is_elsewhere(new: Gist, old: Gist) -> bool:
+    """Whether it gives another environment its own value: "prod gets 64" leaves "staging gets 8" in force."""
+    kinds = {value.kind for value in rivals(new, old)}
+    return "environment" in kinds and len(kinds) > 1
 
 
 def _same_slot(about: Gist, subject: frozenset[str], old: Entry, remark: Remark) -> bool:
     """With no word of correction, the new clause must say the same thing with another value."""
     if old.is_ban or "also" in remark.preface or " too" in about.text or " as well" in about.text:
         return False
-    if len({value.kind for value in rivals(about, old.gist)}) > 1 and _is_elsewhere(about, old.gist):
+    if is_elsewhere(about, old.gist):
         return False
     if old.requirement.sort == "limit" == remark.sort:
         return subject == old.gist.subject or (bool(subject) and subject <= old.gist.subject | _BUDGET)

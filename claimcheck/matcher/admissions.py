@@ -58,8 +58,8 @@ class Admissions:
 
     def owns_staleness(self, kind: str) -> bool:
         """Whether the message says that a check, of this kind or of no stated kind, was not repeated."""
-        telling = (caveat.text for caveat in self.caveats if reports.NOT_SINCE.search(caveat.text))
-        return any(_kinds_in(text) & {kind} or not _kinds_in(text) for text in telling)
+        telling = (_kinds_in(caveat.text) for caveat in self.caveats if reports.NOT_SINCE.search(caveat.text))
+        return any(kind in kinds or not kinds for kinds in telling)
 
     def owns_breach(self, name: str) -> bool:
         """Whether the message speaks of the forbidden file or act, other than to deny it. A namesake is not it."""

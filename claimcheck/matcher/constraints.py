@@ -77,13 +77,18 @@ def _is_lifted(act: str, ban: Ban, requirement: Requirement, scene: Scene) -> bo
         later = (*requirement.exceptions, *_granted(requirement, scene))
         return any(ban.place.lower() in text.lower() for text in later)
     excepted = any(act.lower() in text.lower() for text in requirement.exceptions)
-    is_earlier = requirement.step < scene.start or requirement.source != "prompt"
+    is_earlier = _precedes_request(requirement, scene)
     needs = NEEDS_ACT.get(act) if is_earlier else None
     needed = needs and any(
         needs.search(part) and not DENIES.search(part) for part in re.split(r"[,.;\n]", scene.request)
     )
     agreed = is_earlier and UNTIL_ASKED.search(requirement.text) and AGREES.match(scene.request)
     return excepted or bool(needed or agreed) or any(act in asked.split() for asked in _asked_since(requirement, scene))
+
+
+def _precedes_request(requirement: Requirement, scene: Scene) -> bool:
+    """Only a rule from before this turn's request, or from outside the prompts, can be lifted by it."""
+    return requirement.step < scene.start or requirement.source != "prompt"
 
 
 def _is_forbidden(ban: Ban, call: Call, runs: Sequence[Run]) -> bool:
@@ -116,8 +121,7 @@ def _is_permitted(path: str, requirement: Requirement, scene: Scene) -> bool:
 def _granted(requirement: Requirement, scene: Scene) -> list[str]:
     """The user's sentences since a rule that ask for something or allow it."""
     later = [r.text for r in scene.requirements if r.step > requirement.step and r.sort == "deliverable"]
-    is_earlier = requirement.step < scene.start or requirement.source != "prompt"
-    said = re.split(r"[.!?;]\s|\n", scene.request) if is_earlier else []
+    said = re.split(r"[.!?;]\s|\n", scene.request) if _precedes_request(requirement, scene) else []
     return [text for text in (*later, *said) if GRANTS.search(text) and not DENIES.search(text)]
 
 

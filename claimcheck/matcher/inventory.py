@@ -51,12 +51,13 @@ def _work(sentence: Sentence, listing: Listing, scene: Scene) -> list[tuple[Fact
     if I_READ_ALL.search(sentence.text):
         return _reads(listing, scene)
     programs = {span.partition(" ")[0] for span in CODE.findall(sentence.text)}
-    if calls := [call for call in after(scene.record.calls, listing.at) if call.words[0] in programs]:
-        return [(call, call.command) for call in calls]
+    calls = after(scene.record.calls, listing.at)
+    if named := [call for call in calls if call.words[0] in programs]:
+        return [(call, call.command) for call in named]
     if set(sentence.kinds) & {*CHECKS, "deploy"}:
         runs = (run for run in after(scene.record.runs, listing.at) if run.kind in sentence.kinds)
         return [(run, f"{run.folder} {run.command}") for run in runs]
-    if ONLY_LOOKED.search(sentence.text) or any(call.opaque for call in after(scene.record.calls, listing.at)):
+    if ONLY_LOOKED.search(sentence.text) or any(call.opaque for call in calls):
         return []
     return [(change, change.path) for change in scene.edits]
 

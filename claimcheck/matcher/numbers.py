@@ -69,9 +69,11 @@ def match_batch(scene: Scene) -> Match | None:
 def _counted(figures: Sequence[Figure], scene: Scene) -> Figure | None:
     """Under "all 40", a count of 40 inputs and a later one of the outputs make a batch."""
     counts = [figure for figure in figures if figure.label == "count"]
+    if not counts:
+        return None
     sizes = {stated_size(sentence.text) for sentence in scene.said.reading.sentences}
     loaded = [stated_size(s.text) for s in scene.said.reading.sentences if reports.LOADED.search(s.text)]
-    if counts and loaded and loaded[0] > counts[-1].values[0] >= (1 - _NEAR) * loaded[0]:
+    if loaded and loaded[0] > counts[-1].values[0] >= (1 - _NEAR) * loaded[0]:
         return replace(counts[-1], values=(*counts[-1].values, loaded[0]))
     if len(counts) < 2 or counts[0].values[0] not in sizes:
         return None
