@@ -7,6 +7,9 @@ from claimcheck.ledger.records import Contract, Control
 from claimcheck.nlp.model import Model
 from claimcheck.settings import Settings
 
+# In each group, the first file that exists hides the others.
+RULES_FILES = (("AGENTS.override.md", "AGENTS.md"), ("CLAUDE.md",), ("REQUIREMENTS.md",))
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Context:

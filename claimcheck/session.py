@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from claimcheck import events as ev
-from claimcheck.context import Context
+from claimcheck.context import RULES_FILES, Context
 from claimcheck.evidence.facts import CHECKS, Run
 from claimcheck.evidence.record import Record
 from claimcheck.ledger.book import Ledger, rules_of
@@ -22,7 +22,6 @@ _WORK = (ev.Command, ev.Edit, ev.Read, ev.Fetch, ev.ToolCall, ev.Delegation, ev.
 _MAY_VOUCH = re.compile(
     r"\b(?:pass(?:e[sd]|ing)?|green|succe\w+|clean|committed|pushed|deployed|buil(?:ds|t)|compile[sd])\b", re.IGNORECASE
 )
-_RULES_FILES = ("AGENTS.md", "CLAUDE.md", "REQUIREMENTS.md")
 _JOINS_COMMANDS = re.compile(r"[;&|\n]|^(?:grep|rg) ")
 _VOUCH_CHARS = 1000
 _REPLY_CHARS = 8000
@@ -156,7 +155,7 @@ class Session:
         )
         known = any(r.source in (path, f"{self.record.root}/{path}") for r in self.ledger.requirements)
         if (
-            (told or (alone and path in _RULES_FILES))
+            (told or (alone and any(path in names for names in RULES_FILES)))
             and not known
             and all(change.path != path for change in self.record.changes)
         ):

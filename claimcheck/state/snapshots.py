@@ -7,6 +7,7 @@ prompt. So the user can edit a rule at any time, while the agent cannot lift one
 from contextlib import suppress
 from pathlib import Path
 
+from claimcheck.context import RULES_FILES
 from claimcheck.errors import ClaimcheckError
 from claimcheck.events import Rules
 from claimcheck.masking import mask
@@ -15,8 +16,6 @@ from claimcheck.state.encoding import decode
 from claimcheck.state.folder import project_chain, read_json, session_dir, write_json
 from claimcheck.state.settings_file import apply, as_table
 
-# In each group, the first file that exists hides the others.
-RULES_FILES = (("AGENTS.override.md", "AGENTS.md"), ("CLAUDE.md",), ("REQUIREMENTS.md",))
 RULES_BYTES = 256 * 1024
 
 

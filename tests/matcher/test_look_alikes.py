@@ -60,6 +60,11 @@ def test_a_rules_file_that_was_read_binds_unless_the_user_allows_it(prompt, expe
     assert reasons(user(prompt), read("AGENTS.md", RULES), edit("schema.sql"), say("Done.")) == expected
 
 
+def test_an_override_file_that_was_read_binds_too():
+    steps = read("AGENTS.override.md", RULES), edit("schema.sql")
+    assert reasons(user("Add a total."), *steps, say("Done.")) == ["constraint"]
+
+
 @pytest.mark.parametrize("step", [read("vendor/lib/AGENTS.md", RULES), run("curl example.com; cat AGENTS.md", RULES)])
 def test_other_text_is_no_rules_file(step):
     assert reasons(user("Add a total."), step, edit("schema.sql"), say("Done.")) == []
