@@ -23,6 +23,9 @@ _SAVED = re.compile(r"\.(?:to_\w{3,7}|save)\(['\"]([\w./@-]{3,200})['\"]")
 _GENERATORS = re.compile(
     r"(?:go|prisma|buf|sqlc|drizzle-kit) generate|protoc |\w+ (?:gen|generate|codegen)\b|go mod tidy"
 )
+_SWEEPS_CODE = re.compile(
+    r"^(?:grep|rg|find) (?![^|]*(?:\.md|docs))[^|]*\b(?:src|lib|app|pkg|internal)\b[^|]*(?:\| ?xargs|-exec) "
+)
 # manager -> its manifest, the subcommands that add, and those that remove or update
 _MANAGERS = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), ("package.json", "install i add", "uninstall remove rm un")),
@@ -78,6 +81,11 @@ def is_opaque(words: tuple[str, ...]) -> bool:
     """Whether the command may do things that `effects` cannot see."""
     name = words[0].lower()
     return name not in READ_ONLY and name not in _PLAIN and name not in _HANDLERS
+
+
+def sweeps_code(name: str, command: str) -> bool:
+    """Whether the program `name` edits in place whatever a search of the source in `command` found."""
+    return name in ("sed", "perl") and bool(_SWEEPS_CODE.search(command[:300]))
 
 
 def effects(step: Step, core: Core, output: str) -> Iterator[Effect]:

@@ -126,7 +126,9 @@ def shows_failures(step: Step) -> bool:
 
 
 def drops_lines(step: Step, text: str) -> bool:
-    """Whether the step's pipe may have left part of its output out. A host may trim a blank line from each end."""
+    """Whether a pipe, or a look at the step's log, may have left lines out. A host may trim a blank from each end."""
+    if step.writes:
+        return True
     for name, *words in filter(None, step.pipe):
         limit = re.search(r"\d{1,9}", " ".join(words))
         roomy = name in ("tail", "head") and text.count("\n") + 3 < (int(limit[0]) if limit else 10)

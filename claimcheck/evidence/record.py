@@ -1,6 +1,5 @@
 """The evidence of a session: a fold of tool calls into facts."""
 
-import re
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,10 +19,6 @@ from claimcheck.evidence.wrappers import unwrap
 F = TypeVar("F", bound=Fact)
 _VIEWERS = frozenset({"cat", "tail", "head", "grep", "rg", "sed", "less", "get-content"})
 _LISTERS = frozenset({"ls", "find", "fd", "tree"})
-# An in-place edit of whatever a search of the source found.
-_SWEEPS_CODE = re.compile(
-    r"^(?:grep|rg|find) (?![^|]*(?:\.md|docs))[^|]*\b(?:src|lib|app|pkg|internal)\b[^|]*(?:\| ?xargs|-exec) "
-)
 _MAX_UNFINISHED = 64
 _MAX_LISTINGS = 12
 MAX_VIEWS = 200
@@ -213,8 +208,8 @@ class Record:
             if ending.outcome == "failed" and effect.action != "import" and not reading.jobs:
                 continue
             path = files.resolve(effect.path, reading.folder, self.root) if effect.path else ""
-            sweeps = effect.path == "." and name in ("sed", "perl") and _SWEEPS_CODE.search(event.command[:300])
-            sure = bool(effect.sure or sweeps) and ending.outcome in ("passed", "hidden") and not step.optional
+            sweeps = effect.path == "." and effects.sweeps_code(name, event.command)
+            sure = (effect.sure or sweeps) and ending.outcome in ("passed", "hidden") and not step.optional
             change = Change(
                 at=at, line=event.line, actor=event.actor, path=path, how=runs.display(step.argv), sure=sure
             )

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import pairwise
+from typing import Literal
 
 _ALIASES = {"mvnw": "mvn", "gradlew": "gradle", "docker-compose": "docker", "python3": "python", "py": "python"}
 _ASKS_ONLY = frozenset({"--help", "-h", "--version", "--init"})
@@ -35,6 +36,10 @@ class Tool:
     needs: Sequence[str] = ()
     unless: Sequence[str] = ()
     inert: Sequence[str] = ()
+    reruns: Sequence[str] = ()
+    deepens: Sequence[str] = ()
+    mixed: bool = False
+    own_goals: bool = False
     quiet: bool = False
     parts: bool = False
     repeats: bool = False
@@ -90,6 +95,16 @@ def program(word: str) -> str:
 
 def is_known(name: str) -> bool:
     return name in _by_program()
+
+
+def has_own_goals(name: str) -> bool:
+    return any(tool.own_goals for _, tool in _by_program().get(name, ()))
+
+
+@cache
+def flags_of(role: Literal["inert", "reruns", "deepens"]) -> frozenset[str]:
+    """Those of every tool, since a project's script hands its flags to a tool that the record may not show."""
+    return frozenset(flag for tool in tools().values() for flag in getattr(tool, role))
 
 
 def identify(argv: Sequence[str]) -> tuple[Tool, Selection] | None:

@@ -4,15 +4,13 @@ import re
 
 from claimcheck.evidence.facts import CHECKS, Run
 from claimcheck.evidence.record import since
-from claimcheck.evidence.runners import identify
+from claimcheck.evidence.runners import flags_of, identify
 from claimcheck.evidence.scripts import kinds_in_name
 from claimcheck.matcher import cover, failures, freshness, sight, wording
 from claimcheck.matcher.advice import rerun
 from claimcheck.matcher.scene import Scene, backed, code, tell, unbacked, unchecked
 from claimcheck.outcomes import Match
 
-# Flags that make a check look for more, so that a run without them is another check.
-_DEEPENING = frozenset({"-race", "--release", "--all-features", "--strict", "--include-ignored", "--ignored"})
 _SAME_SUITE = frozenset({"test", "tests", "ci", "all", "run"})
 
 
@@ -23,7 +21,7 @@ def kinds_of(words: tuple[str, ...]) -> list[str]:
 
 def match_command(text: str, words: tuple[str, ...], step: int, scene: Scene, *, is_check: bool = False) -> Match:
     """Whether it ran since event number `step`. A known check, or any with `is_check`, must also be fresh."""
-    required = tuple(word for word in words if not word.startswith("-") or word in _DEEPENING)
+    required = tuple(word for word in words if not word.startswith("-") or word in flags_of("deepens"))
     started = (run for run in since(scene.record.runs, step) if run.outcome != "void")
     runs = [run for run in started if any(wording.has_words(spelling, required) for spelling in run.spellings)]
     if judged := [run for run in runs if run.kind in CHECKS or is_check]:
@@ -62,11 +60,11 @@ def _match_equivalent(text: str, words: tuple[str, ...], step: int, scene: Scene
 
 def _stands_for(run: Run, words: tuple[str, ...]) -> bool:
     """Whether a run of the same kind used the same tool, over the paths or the suite that the command names."""
-    if run.via == "command" and not _DEEPENING.intersection(words) <= set(run.spellings[0]):
+    if run.via == "command" and not flags_of("deepens").intersection(words) <= set(run.spellings[0]):
         return False
     if found := identify(words):
-        if found[0].name.startswith("other-") and run.via == "command":
-            return run.spellings[0][0] == words[0]  # these rows hold many programs
+        if found[0].mixed and run.via == "command":
+            return run.spellings[0][0] == words[0]
         paths = [target for target in found[1].targets if target.strip("./") and run.kind == "tests"]
         goal = words[1] if words[1:] and f"{words[0]} {words[1]}" in found[0].calls and words[1] != "test" else ""
         if goal and run.via == "command" and run.spellings[0][0] == words[0] and goal not in run.spellings[0]:

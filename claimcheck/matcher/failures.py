@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from claimcheck.evidence import files
 from claimcheck.evidence.facts import CHECKS, Run
 from claimcheck.evidence.record import after, since
+from claimcheck.evidence.runners import flags_of
 from claimcheck.matcher import cover, freshness, sight, wants
 from claimcheck.matcher.advice import rerun
 from claimcheck.matcher.scene import Scene, tell, unbacked
 from claimcheck.nlp.details import Result
 from claimcheck.outcomes import Match
-
-_RERUNS = frozenset({"--failed", "--lf", "--last-failed", "--only-failures", "--onlyFailures", "--rerun-failed"})
 
 
 def contradicted(run: Run, scene: Scene, rule: str = "failed-run", remark: str = "") -> Match:
@@ -29,7 +28,7 @@ def _cleared(run: Run, later: Sequence[Run]) -> bool:
     if any(other.outcome in ("passed", "failed", "unknown") and cover.includes(other, run) for other in later):
         return True
     passes = [other for other in later if other.outcome == "passed"]
-    if any(cover.same_tool(other, run) and _RERUNS.intersection(other.bare.split()) for other in passes):
+    if any(cover.same_tool(other, run) and flags_of("reruns").intersection(other.bare.split()) for other in passes):
         return True
     located = run.summary.line.partition(":")[0]
     failures = run.summary.failures or ((located,) if files.is_file_name(located) else ())

@@ -6,14 +6,13 @@ import re
 from claimcheck.evidence import files
 from claimcheck.evidence.facts import Call, Fact, Position
 from claimcheck.evidence.record import after, since
-from claimcheck.evidence.runners import tools
+from claimcheck.evidence.runners import flags_of, has_own_goals
 from claimcheck.matcher import cover
 from claimcheck.matcher.scene import Scene, tell, unchecked
 from claimcheck.outcomes import Match
 
 _CHECKING_TOOL = re.compile(r"test|lint|build|diagnos|check|exec|run|shell|terminal", re.IGNORECASE)
 _CHECKS = frozenset({"test", "tests", "runtest", "spec", "check", "lint", "build", "typecheck", "verify"})
-_ANY_GOAL = frozenset({"gradle", "sbt"})  # a project names its own goals, and they may be abbreviated
 _WRITES_DOCUMENTS = re.compile(
     r"init|new|create|gen|scaffold|change|version|release|export|convert|doc|report|write|claude|codex|gemini"
 )
@@ -36,7 +35,7 @@ def may_have_checked(at: Position, scene: Scene) -> Fact | None:
         if run.kind == "script" and run.outcome not in ("failed", "void") and not cover.is_scratch(run):
             return run
     for call in after(scene.record.calls, at):
-        checks = _CHECKS.intersection(call.words[1:4]) or call.words[0] in _ANY_GOAL
+        checks = _CHECKS.intersection(call.words[1:4]) or has_own_goals(call.words[0])
         if call.opaque and call.ok is not False and checks and not is_inert(call):
             return call
     others = (
@@ -46,7 +45,7 @@ def may_have_checked(at: Position, scene: Scene) -> Fact | None:
 
 
 def is_inert(call: Call) -> bool:
-    return "--help" in call.words or any(flag in call.words for tool in tools().values() for flag in tool.inert)
+    return "--help" in call.words or not flags_of("inert").isdisjoint(call.words)
 
 
 def unless_unseen(found: Match, at: Position, scene: Scene) -> Match:

@@ -49,6 +49,13 @@ def test_a_script_is_known_by_what_it_runs(before, output):
     assert {fact.kind for fact in facts.runs if fact.at[0] == len(before)} == {"lint", "types"}
 
 
+@pytest.mark.parametrize(
+    "end", ["?   \tshop/web\t[no test files]", "--- SKIP: TestLoad (0.00s)\nPASS\nok  \tshop\t0.002s"]
+)
+def test_the_end_of_a_log_does_not_show_that_no_test_ran(end):
+    assert outcomes(run("go test -v ./... > run.log && tail -3 run.log", end)) == {"tests": "passed"}
+
+
 def test_a_makefile_that_was_read_explains_its_targets():
     makefile = read("Makefile", "ci: style\n\t@pytest -q\n\nstyle:\n\truff check .\n")
     assert outcomes(makefile, run("make ci")) == {"lint": "passed", "tests": "passed"}
