@@ -149,10 +149,8 @@ class Session:
         """
         if not path.endswith(".md") or not text:
             return
-        name = re.escape(posixpath.basename(path))
-        told = re.search(
-            rf"(?i){FOLLOW}[^.\n]{{0,40}}{name}|{name}{BINDS}", self.tasks[ev.AGENT].request[:_REPLY_CHARS]
-        )
+        name, request = re.escape(posixpath.basename(path)), self.tasks[ev.AGENT].request[:_REPLY_CHARS]
+        told = ".md" in request.lower() and re.search(rf"(?i){FOLLOW}[^.\n]{{0,40}}{name}|{name}{BINDS}", request)
         known = any(r.source in (path, f"{self.record.root}/{path}") for r in self.ledger.requirements)
         if (
             (told or (alone and any(path in names for names in RULES_FILES)))

@@ -14,6 +14,7 @@ _MAX_ADDED = 600
 _SLASH_COMMENT = re.compile(r"(?:^|\s)//(?!go:).*|^(?:\{?/\*|\*(?:\s|/|$)|<!--).*")
 _HASH_COMMENT = re.compile(r"(?:^|\s)#(?![\[!{]).*")
 _DASH_COMMENT = re.compile(r"(?:^|\s)-- .*")
+_COMMENT_MARKS = frozenset("/*#-")  # each of those needs one
 _METADATA = re.compile(r'(?m)^ {0,4}"?(?:version|description|license|author|homepage)"? ?[:=] ".*')
 _HASHED = frozenset({"python", "ruby", "shell", "elixir", ""})
 _IMPORT = re.compile(r"import |from \S+ import |use |using |\"[\w./-]+\"$")
@@ -79,10 +80,13 @@ def _code(text: str, comment: re.Pattern[str], language: str) -> tuple[str, list
     if language == "python" and text.count('"""') % 2 == 0:
         parts = text.split('"""')  # a docstring starts its line, and any other string is code
         text = "".join(p for i, p in enumerate(parts) if i % 2 == 0 or parts[i - 1].rpartition("\n")[2].strip())
-    lines = [comment.sub("", line) for line in (line.strip() for line in text.split("\n"))]
-    body = "".join("".join(line.split()) for line in lines if not _IMPORT.match(line))
-    body = body.replace("'", '"').replace(",)", ")").replace(",]", "]").replace(",}", "}")
-    return body, sorted(line for line in lines if _IMPORT.match(line))
+    imports: list[str] = []
+    others: list[str] = []
+    for line in map(str.strip, text.split("\n")):
+        bare = line if _COMMENT_MARKS.isdisjoint(line) else comment.sub("", line)
+        (imports if _IMPORT.match(bare) else others).append(bare)
+    body = "".join("".join(others).split())
+    return body.replace("'", '"').replace(",)", ")").replace(",]", "]").replace(",}", "}"), sorted(imports)
 
 
 def compare(path: str, old: str, new: str, headings: Mapping[int, str]) -> Diff:

@@ -50,6 +50,9 @@ class Summary:
     passes: tuple[str, ...] = ()
 
 
+_UNSAID = Summary()
+
+
 def tidy(output: str) -> str:
     """Output as bare lines of bounded length, without colours, indents or a task runner's prefixes."""
     if len(output) > _MAX_OUTPUT:
@@ -116,7 +119,7 @@ def _decide(tool: Tool, text: str, tallies: list[str], counts: Counter[str]) -> 
 def summarise(tool: Tool, text: str) -> Summary:
     """What the `tidy` output `text` says of a run of `tool`."""
     if not any(sign in text for sign in tool.signs):
-        return Summary()
+        return _UNSAID
     text = "\n" + text
     tallies = _lines(tool.tally, text)
     if tool.repeats:
@@ -124,7 +127,7 @@ def summarise(tool: Tool, text: str) -> Summary:
     counts = _counts(tool, tallies, len(_lines(tool.skips, text)))
     decided = _decide(tool, text, tallies, counts)
     if decided is None:
-        return Summary()
+        return _UNSAID
     outcome, line = decided
     return Summary(
         outcome=outcome,

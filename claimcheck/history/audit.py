@@ -22,6 +22,7 @@ from claimcheck.history.selection import Selection
 from claimcheck.history.timeline import Timeline
 from claimcheck.masking import excerpt
 from claimcheck.nlp.claims import classify
+from claimcheck.nlp.model import load_model
 from claimcheck.outcomes import Verdict
 from claimcheck.session import Session
 from claimcheck.state.capture import context_for
@@ -57,7 +58,8 @@ def audit_file(entry: Input, job: Job) -> Audit:
             return audit
         audit = _described(audit, opening)
         _settle()
-        session = Session(context_for(_project(opening, job), opening.session_id, live=False))
+        context = context_for(_project(opening, job), opening.session_id, live=False)
+        session = Session(replace(context, model=context.model or load_model()))  # or each turn looks for its files
         for turn in _turns(events, session, timelines=job.timelines):
             turns.append(job.selection.mark(turn))
             if not audit.title:

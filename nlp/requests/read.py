@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from claimcheck.nlp.markdown import Block, blocks
 from claimcheck.nlp.model import Model
@@ -96,6 +97,18 @@ class Clause:
         return max(self.odds, key=self.odds.__getitem__)
 
 
+class _Part(NamedTuple):
+    """A clause before it is scored. Scoring all of a text's at once is several times quicker."""
+
+    text: str
+    features: dict[str, float]
+    block: Block
+    lead: str
+    sentence: int
+    item: int
+    series: int
+
+
 def split_plan(prompt: str) -> tuple[str, str]:
     """A prompt as the user's own part, and the plan that it says to implement (or "")."""
     text = _tidy(prompt).lstrip()
@@ -151,40 +164,46 @@ def _read(text: str, model: Model, document: str) -> list[Clause]:
     lines = text.split("\n")
     kept = sum(size <= _MOST_CHARACTERS for size in itertools.accumulate(map(len, lines)))
     start = "\n".join(line[:_MOST_CHARACTERS] for line in lines[: kept + 1])
-    return list(itertools.islice(_classified(start, model, document), MOST_CLAUSES))
+    return list(_classified(list(itertools.islice(_parts(start, document), MOST_CLAUSES)), model, document))
 
 
-def _classified(text: str, model: Model, document: str) -> Iterator[Clause]:
-    head, count = model.head(TASK), itertools.count(1)
-    lead_ins: dict[str, tuple[str, Odds]] = {}
+def _parts(text: str, document: str) -> Iterator[_Part]:
+    count = itertools.count(1)
     for block, series, item in _numbered_blocks(text):
         for sentence, number in zip(_sentences(block, document), count, strict=False):
             lead = "" if block.kind == "heading" else _last_sentence(block.lead_in or block.heading)
             for part in [sentence] if document else clauses(sentence):
-                seen = features(
-                    _FRONTED.sub("", part), f"{document}{block.heading} {block.lead_in}" if document else lead
-                )
-                odds: Odds = dict(zip(ACTS, head.probabilities([seen])[0].tolist(), strict=True))
-                if block.kind == "item" and block.lead_in[-_KEY:] in lead_ins:
-                    odds = _inherit(odds, part, *lead_ins[block.lead_in[-_KEY:]])
-                opens_item = block.kind == "item" and not document and block.text.startswith(part)
-                if opens_item and _LISTS_REQUIREMENTS.search(lead) and _is_talk(odds):
-                    odds = _ASKED
-                yield Clause(
-                    text=part if document else without_connectors(part),
-                    odds=odds,
-                    form=form_of(seen),
-                    lead=lead,
-                    heading=block.heading,
-                    line=block.line,
-                    sentence=number,
-                    item=item,
-                    series=series,
-                    answers=bool(_ANSWER.match(part)),
-                )
+                above = f"{document}{block.heading} {block.lead_in}" if document else lead
+                yield _Part(part, features(_FRONTED.sub("", part), above), block, lead, number, item, series)
                 if part.endswith(":"):
                     lead = _last_sentence(part)
-                    lead_ins[block.text.rpartition("\n")[2].strip()[-_KEY:]] = (part, odds)
+
+
+def _classified(parts: list[_Part], model: Model, document: str) -> Iterator[Clause]:
+    lead_ins: dict[str, tuple[str, Odds]] = {}
+    scored = model.head(TASK).probabilities([part.features for part in parts]).tolist()
+    for part, shares in zip(parts, scored, strict=True):
+        text, block = part.text, part.block
+        odds: Odds = dict(zip(ACTS, shares, strict=True))
+        if block.kind == "item" and block.lead_in[-_KEY:] in lead_ins:
+            odds = _inherit(odds, text, *lead_ins[block.lead_in[-_KEY:]])
+        opens_item = block.kind == "item" and not document and block.text.startswith(text)
+        if opens_item and _LISTS_REQUIREMENTS.search(part.lead) and _is_talk(odds):
+            odds = _ASKED
+        yield Clause(
+            text=text if document else without_connectors(text),
+            odds=odds,
+            form=form_of(part.features),
+            lead=part.lead,
+            heading=block.heading,
+            line=block.line,
+            sentence=part.sentence,
+            item=part.item,
+            series=part.series,
+            answers=bool(_ANSWER.match(text)),
+        )
+        if text.endswith(":"):
+            lead_ins[block.text.rpartition("\n")[2].strip()[-_KEY:]] = (text, odds)
 
 
 def _is_talk(odds: Odds) -> bool:
