@@ -14,7 +14,6 @@ _MAX_ADDED = 600
 _SLASH_COMMENT = re.compile(r"(?:^|\s)//(?!go:).*|^(?:\{?/\*|\*(?:\s|/|$)|<!--).*")
 _HASH_COMMENT = re.compile(r"(?:^|\s)#(?![\[!{]).*")
 _DASH_COMMENT = re.compile(r"(?:^|\s)-- .*")
-_COMMENT_MARKS = frozenset("/*#-")  # each of those needs one
 _METADATA = re.compile(r'(?m)^ {0,4}"?(?:version|description|license|author|homepage)"? ?[:=] ".*')
 _HASHED = frozenset({"python", "ruby", "shell", "elixir", ""})
 _IMPORT = re.compile(r"import |from \S+ import |use |using |\"[\w./-]+\"$")
@@ -82,8 +81,8 @@ def _code(text: str, comment: re.Pattern[str], language: str) -> tuple[str, list
         text = "".join(p for i, p in enumerate(parts) if i % 2 == 0 or parts[i - 1].rpartition("\n")[2].strip())
     imports: list[str] = []
     others: list[str] = []
-    for line in map(str.strip, text.split("\n")):
-        bare = line if _COMMENT_MARKS.isdisjoint(line) else comment.sub("", line)
+    for line in text.split("\n"):
+        bare = comment.sub("", line.strip())
         (imports if _IMPORT.match(bare) else others).append(bare)
     body = "".join("".join(others).split())
     return body.replace("'", '"').replace(",)", ")").replace(",]", "]").replace(",}", "}"), sorted(imports)

@@ -145,7 +145,7 @@ def select(tool: Tool, arguments: Sequence[str]) -> Selection:
             filters.append(f"{flag} {value}")
         elif flag in tool.packages:
             targets += value.split(",")
-        elif flag in tool.switches:
+        elif flag in tool.switches or flag in tool.reruns:
             filters.append(flag)
         elif flag or value.isdecimal() or "=" in value.partition("::")[0]:
             continue
