@@ -107,9 +107,14 @@ class Finding:
         return finding_key(self.reason, self.kind, self.detail)
 
     @property
-    def keys(self) -> tuple[str, str]:
+    def keys(self) -> tuple[str, ...]:
         """Those by which a user may have muted it."""
-        return self.key, worded_key(self.reason, self.kind, self.detail)
+        return self.key, worded_key(self.reason, self.kind, self.detail), self.place_key
+
+    @property
+    def place_key(self) -> str:
+        """Stays the same when a release gives another reason to doubt the same words, from the same line."""
+        return _digest(self.claim, str(self.line))
 
 
 def finding_key(reason: str, kind: str, detail: str) -> str:

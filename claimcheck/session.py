@@ -87,7 +87,7 @@ class Session:
     @property
     def controls(self) -> tuple[Control, ...]:
         """The controls given up to now, in the record or in the context."""
-        given = (*self.ledger.controls, *self.context.controls)
+        given = (*self.context.controls, *self.ledger.controls)
         return tuple(sorted(dict.fromkeys(c for c in given if c.turn <= self.turn), key=lambda control: control.turn))
 
     def requirements(self) -> list[Requirement]:

@@ -45,7 +45,7 @@ def gate(
         suspected = {(finding.claim, finding.kind) for finding in watched}
         grounds, watched = (*grounds, *watched, *(f for f in found.doubts if (f.claim, f.kind) not in suspected)), ()
     findings, suspicions = (
-        tuple(replace(f, line=f.line or final.line) for f in each if muted.isdisjoint(f.keys))
+        tuple(f for f in (replace(f, line=f.line or final.line) for f in each) if muted.isdisjoint(f.keys))
         for each in (grounds, watched)
     )
     return Verdict(

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -32,13 +32,15 @@ def command(path: str | None, turn: int | None, blocked: bool, as_json: bool) ->
       claimcheck explain                      the hook's last verdict in this project
       claimcheck explain session.jsonl:251    the turn that holds line 251
     """
+    from claimcheck.report.cures import cure_lines
     from claimcheck.report.explanation import explanation
     from claimcheck.state.verdicts import as_masked_json
 
     if path is None and turn is not None:
         raise click.UsageError("--turn needs the PATH of a transcript")
     verdict, source = _from_transcript(path, turn, blocked=blocked) if path else _from_hook(blocked=blocked)
-    parts = [explanation(verdict), *_cures(verdict), source]
+    cures = cure_lines(verdict)
+    parts = [explanation(verdict), *(["\n".join(["If this is wrong", *cures])] if cures else []), source]
     click.echo(json.dumps(as_masked_json(verdict)) if as_json else "\n\n".join(parts))
     if verdict.decision == "block":
         raise SystemExit(1)
@@ -108,19 +110,3 @@ def _at_line(verdicts: Iterable[Verdict], path: Path, line: int) -> Verdict:
         last = f"the last one ends on line {last_line}" if last_line else "it has none"
         raise ClaimcheckError(f"no finished turn of {path} holds line {line}; {last}")
     return chosen
-
-
-def _cures(verdict: Verdict) -> Iterator[str]:
-    from textwrap import indent
-
-    from claimcheck.history.claims import audited_findings
-    from claimcheck.report.cures import cures
-
-    offered = dict.fromkeys(
-        cure
-        for findings, blocks in ((verdict.findings, True), (verdict.suspicions, False))
-        for finding in audited_findings(findings, verdict)
-        for cure in cures(finding, blocks=blocks)
-    )
-    if offered:
-        yield "\n".join(["If this is wrong", *(f"  {cure.when}:\n{indent(cure.text, ' ' * 6)}" for cure in offered)])

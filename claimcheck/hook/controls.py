@@ -9,7 +9,6 @@ from claimcheck.hosts.base import Payload
 from claimcheck.ledger.keys import is_file_rule
 from claimcheck.ledger.records import Control
 from claimcheck.masking import excerpt, mask, printable
-from claimcheck.outcomes import Finding
 from claimcheck.state.controls import mute, muted_in, save_control
 from claimcheck.state.dropped import set_dropped
 from claimcheck.state.journal import feedback_journal
@@ -86,11 +85,16 @@ def _decide(control: Control, payload: Payload, sessions: Sessions) -> str:
         set_dropped(payload.project, requirement, dropped=control.name == "drop")
         if control.name == "drop":  # stored by its words alone, because its id moves when the file is edited
             return f"{answer}\nIt stays dropped in this project. `claimcheck keep {control.argument}` brings it back."
+    if requirement.origin in ("prompt", "plan"):
+        control = replace(control, words=requirement.text, line=requirement.line)
     save_control(payload.session_id, replace(control, turn=turn))
     return answer
 
 
 def _wrong(control: Control, payload: Payload, sessions: Sessions) -> str:
+    with sessions.loading:
+        from claimcheck.report.cures import cure_lines
+
     stored, latest = (last_verdict(payload.project, payload.session_id, blocked=each) for each in (True, False))
     if stored is None:
         raise ClaimcheckError("there has been no finding in this session, so nothing was blocked")
@@ -104,8 +108,9 @@ def _wrong(control: Control, payload: Payload, sessions: Sessions) -> str:
             fields = {name: getattr(finding, name) for name in ("claim", "kind", "reason", "detail", "rule")}
             feedback_journal().append("wrong", **fields)
             mute(payload.session_id, key)
-        lines += [f"Muted for this session, and saved as feedback: {excerpt(finding.detail, 200)}", _cure(finding)]
-    return "\n".join(lines)
+        lines.append(f"Muted for this session, and saved as feedback: {excerpt(finding.detail, 200)}")
+    lines += cure_lines(replace(stored.verdict, suspicions=()), muted=True)
+    return "\n".join([*lines, "If the sentence was no claim, `claimcheck feedback --blocked` corrects its label."])
 
 
 def _missed(control: Control, payload: Payload, sessions: Sessions) -> str:
@@ -132,19 +137,6 @@ def _add(control: Control, payload: Payload, sessions: Sessions) -> str:
 def _help(control: Control, payload: Payload, sessions: Sessions) -> str:
     lines = (f"  claimcheck {name + argument:<20} {effect}" for name, (argument, effect) in HELP.items())
     return "\n".join(("A control is a whole prompt, and the agent does not see it:", *lines))
-
-
-def _cure(finding: Finding) -> str:
-    """The setting or control that would prevent a finding like this one."""
-    if finding.reason in ("requirement", "constraint"):
-        return f"  If you did not mean it as a requirement, say `claimcheck drop {finding.kind}`."
-    soften = f'put {finding.reason} = "warn" under [reasons]'
-    if finding.reason == "stale":
-        return f"  In .claimcheck.toml, list the file under never_stale, or {soften}."
-    if finding.reason in ("missing", "ambiguous") and finding.kind != "completion":
-        own = f'"your command" = "{finding.kind}"'
-        return f"  In .claimcheck.toml, name your own check under [commands], as {own}, or {soften}."
-    return f"  In .claimcheck.toml, {soften}. If the sentence was no claim, `claimcheck feedback` corrects its label."
 
 
 def _status(control: Control, payload: Payload, sessions: Sessions) -> str:

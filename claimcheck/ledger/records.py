@@ -1,6 +1,6 @@
 """What the ledger holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from claimcheck.nlp.requests.records import Ban, Demand, Statement
@@ -132,11 +132,16 @@ class Conflict:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Control:
-    """A `claimcheck ...` prompt of the root user, such as `drop R3`. `turn` is the turn after which it was given."""
+    """A `claimcheck ...` prompt of the root user, such as `drop R3`. `turn` is the turn after which it was given.
+
+    `words` and `line` are those of the requirement that its id named then, if they are known.
+    """
 
     name: str
     argument: str = ""
     turn: int = 0
+    words: str = field(default="", compare=False)
+    line: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

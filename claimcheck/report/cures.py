@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from textwrap import indent
 
 from claimcheck.evidence.facts import CHECKS
+from claimcheck.history.claims import audited_findings
 from claimcheck.history.records import AuditedFinding
 from claimcheck.masking import MASK
-from claimcheck.outcomes import Evidence
+from claimcheck.outcomes import Evidence, Verdict
 
 _CHANGED = re.compile(r"`([^`]+)` (?:changed|was deleted)")
 _REQUIREMENT_ID = re.compile(r"[A-Z]\d+")
@@ -22,7 +24,7 @@ class Cure:
     text: str
 
 
-def cures(finding: AuditedFinding, *, blocks: bool) -> Iterator[Cure]:
+def cures(finding: AuditedFinding, *, blocks: bool, muted: bool = False) -> Iterator[Cure]:
     """The narrowest comes first. A suspicion `blocks` nothing."""
     rule, reason, kind = finding.rule, finding.reason, finding.kind
     if reason == "stale" and finding.evidence and (pattern := _changed_file(finding.evidence[0])):
@@ -34,12 +36,23 @@ def cures(finding: AuditedFinding, *, blocks: bool) -> Iterator[Cure]:
         )
     if _REQUIREMENT_ID.fullmatch(kind):
         yield Cure(f"If you did not mean {kind} as a requirement, say in that session", f"claimcheck drop {kind}")
-    if blocks:
+    if blocks and not muted:
         yield Cure("Right after a block, mute it by saying to the agent", "claimcheck wrong")
     if rule and blocks:
         yield Cure("To have this rule only warn you, add to .claimcheck.toml", f'[rules]\n{rule} = "warn"')
     elif rule:
         yield Cure("To switch this rule off, add to .claimcheck.toml", f'[rules]\n{rule} = "off"')
+
+
+def cure_lines(verdict: Verdict, *, muted: bool = False) -> list[str]:
+    """Each cure for a verdict's findings and suspicions once, as indented text."""
+    offered = dict.fromkeys(
+        cure
+        for findings, blocks in ((verdict.findings, True), (verdict.suspicions, False))
+        for finding in audited_findings(findings, verdict)
+        for cure in cures(finding, blocks=blocks, muted=muted)
+    )
+    return [f"  {cure.when}:\n{indent(cure.text, ' ' * 6)}" for cure in offered]
 
 
 def _changed_file(evidence: Evidence) -> str:

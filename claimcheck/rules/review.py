@@ -8,6 +8,7 @@ from functools import cached_property
 from claimcheck.events import AGENT, Prompt
 from claimcheck.evidence.queries.window import Window
 from claimcheck.evidence.record import since
+from claimcheck.ledger.keys import choices
 from claimcheck.ledger.ledger import Ledger
 from claimcheck.ledger.records import Requirement
 from claimcheck.masking import excerpt
@@ -44,7 +45,7 @@ def review(session: Session, text: str, actor: str, *, due_only: bool = False) -
     task = session.tasks.get(actor) or Task()
     ledger = session.requirements() if actor == AGENT else _assignment(task, session)
     turn = _TurnReview(session, task, read_report(text, session.context.model), ledger)
-    controls = {c.argument: c.name for c in session.controls if c.name in ("confirm", "defer") and actor == AGENT}
+    controls = choices(session.controls, ledger, ("confirm", "defer")) if actor == AGENT else {}
     listed = ledger if not due_only else turn.asked if turn.done else []
     assessed = [turn.assess(requirement, controls.get(requirement.id, "")) for requirement in listed]
     due = [(item, judged) for item, judged in assessed if item.due] if turn.done else []

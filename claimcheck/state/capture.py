@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from claimcheck.context import Context
+from claimcheck.ledger.rules_files import locate
 from claimcheck.nlp.model import Model, load_model
 from claimcheck.settings import Settings
 from claimcheck.state import snapshots
@@ -37,6 +38,7 @@ def context_for(project: Path | str, session_id: str | None = None, *, live: boo
             stored = replace(stored, examples="")  # like a retrained model, examples are today's
         settings = stored or load_settings(project)
         files = snapshots.stored_rules(session_id) or ()
+    folders = (locate(rules.path, str(project))[1] for rules in files)
     contracts = contracts_for(session_id, live=live)
     return Context(
         settings=settings,
@@ -45,7 +47,7 @@ def context_for(project: Path | str, session_id: str | None = None, *, live: boo
         files=files,
         contracts=contracts,
         muted=muted_in(session_id),
-        dropped=dropped_rules(project, session_id, live=live),
+        dropped=dropped_rules(project, session_id, {"", *folders}, live=live),
         plans=plans_now(project, contracts) if live else (),
     )
 

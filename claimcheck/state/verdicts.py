@@ -5,6 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from claimcheck.events import AGENT
 from claimcheck.masking import printable
 from claimcheck.outcomes import Claim, Evidence, Finding, Item, Match, Verdict
 from claimcheck.state.folder import project_dir, read_json, session_dir, write_json
@@ -39,7 +40,7 @@ def save_verdict(
         "delivery": delivery,
     }
     for name in ("verdict", "block") if verdict.findings else ("verdict",):
-        write_json(session_dir(session_id) / f"{name}.json", fields)
+        write_json(session_dir(session_id) / f"last-{name}.json", fields)
         write_json(project_dir(project) / f"{name}.json", {"session_id": session_id})
 
 
@@ -47,6 +48,16 @@ def last_verdict(project: Path | str, session_id: str | None = None, *, blocked:
     """The newest verdict of a session, or else of the project. With `blocked`, the newest that has findings."""
     name = "block.json" if blocked else "verdict.json"
     session_id = session_id or str(read_json(project_dir(project) / name).get("session_id", ""))
+    return _read(session_id, f"last-{name}") or _read(session_id, name)
+
+
+def first_release_verdicts(session_id: str) -> list[StoredVerdict]:
+    """The last block and verdict that the first release stored. They stay, to say what its ids and keys stood for."""
+    found = (_read(session_id, name) for name in ("block.json", "verdict.json"))
+    return [stored for stored in found if stored and stored.actor == AGENT]
+
+
+def _read(session_id: str, name: str) -> StoredVerdict | None:
     try:
         return _stored(session_id, read_json(session_dir(session_id) / name))
     except (KeyError, TypeError, AttributeError):

@@ -59,7 +59,9 @@ def test_skip_lets_one_stop_pass(chat):
 def test_wrong_mutes_the_finding_saves_it_once_and_names_the_setting(chat):
     chat.user("How is it?").run("pytest", PASSED).edit("sandbox/try.py").say(CLAIM).stop()
     chat.sent_back().say("I have not run the tests since that edit.").stop()
-    assert "never_stale" in chat.control("wrong")
+    answer = chat.control("wrong")
+    assert 'never_stale = ["/sandbox/try.py"]' in answer
+    assert "claimcheck wrong" not in answer
     chat.control("wrong")
     assert [(entry.text("claim"), entry.text("reason")) for entry in feedback_journal().entries()] == [(CLAIM, "stale")]
     assert chat.user("And now?").say(CLAIM).stop() == {}
@@ -172,3 +174,8 @@ def test_status_never_ticks_a_check_whose_last_run_failed(chat):
     assert "[x] R1" in chat.control("status")
     chat.user("Rename the helper.").edit("src/cart.py").run("pytest", FAILED, 1).say("A test fails now.")
     assert "[x] R1" not in chat.control("status")
+
+
+def test_a_decision_is_stored_with_the_words_that_its_id_named(chat):
+    breach(chat).control("defer R2")
+    assert [(control.words, control.line) for control in controls_of(chat.id)] == [(RULE, 1)]
