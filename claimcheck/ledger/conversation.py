@@ -101,8 +101,10 @@ class Hearing:
         is_permitted = any(grant.general for grant in grants)
         for entry in self._entries.recent():
             rule = entry.requirement
-            for grant in grants if rule.active and rule.bans else ():
-                if grant.deeds and (grant.general or not rule.standing):
+            if not (rule.bans and rule.active):
+                continue
+            for grant in grants:
+                if (grant.general or not rule.standing) and grant.lift.deeds:
                     rule = lifted(rule, grant, for_good=True)
             if rule != entry.requirement:
                 self._entries.put(replace(entry, requirement=rule))
@@ -117,13 +119,13 @@ class Hearing:
     def _take(self, statement: Statement, *, has_own_list: bool) -> None:
         revision = statement.revision
         choices: list[Choice] = []
-        if revision or statement.subject.values:
+        if revision or statement.asks:
             listed = self._entries.get(self.progress.listed if has_own_list else ())
             reach = Reach(
                 prompt=self.progress.prompts, recent=self._entries.recent(), listed=listed, by_id=self._entries.get
             )
             choices = targets(statement, revision, reach) if revision else []
-            if not choices and (statement.asks or revision) and (found := restated(statement, reach)):
+            if not choices and (found := restated(statement, reach)):
                 revision, choices = Revision(kind="replace"), [found]
         if revision and choices:
             self._revise(statement, revision, choices)
@@ -258,13 +260,14 @@ class Hearing:
         series = [entry.statement.series for entry in asked if entry.statement.series]
         longest = max(dict.fromkeys(series), key=series.count, default=0) if len(series) > 1 else 0
         work = (entry.id for entry in asked if not entry.requirement.lasts)
+        permitted = (grant for grant in said.grants if grant.general and grant.lift.deeds)
         self.progress = replace(
             progress,
             task=tuple(dict.fromkeys((*progress.task * goes_on, *self._asked)))[-_LARGEST_TASK:],
             unfinished=(*progress.unfinished, *work)[-_LARGEST_TASK:],
             listed=tuple(e.id for e in asked if e.statement.series == longest) if longest else progress.listed,
             grants=(*progress.grants * goes_on, *((self._step, grant) for grant in said.grants))[-_MOST_GRANTS:],
-            permissions=(*progress.permissions, *(g for g in said.grants if g.general and g.deeds))[-_MOST_GRANTS:],
+            permissions=(*progress.permissions, *permitted)[-_MOST_GRANTS:],
         )
 
 

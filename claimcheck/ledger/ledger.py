@@ -142,8 +142,11 @@ class Ledger:
     def in_force(self, requirements: Iterable[Requirement]) -> list[Requirement]:
         """Each less what the current task lifts. A file's list of work is due if the prompt asks for it."""
         asked = {posixpath.basename(name).lower() for request in self.requests[-1:] for name in request.asks_all_of}
-        everything = combined((*self._progress.permissions, *(grant for _step, grant in self._progress.grants)))
-        found = [self._less_lifts(r) if r.bans and touches(everything, r) else r for r in requirements]
+        found = list(requirements)
+        if any(r.bans for r in found):
+            grants = (*self._progress.permissions, *(grant for _step, grant in self._progress.grants))
+            everything = combined([grant.lift for grant in grants])
+            found = [self._less_lifts(r) if r.bans and touches(everything, r) else r for r in found]
         if not asked:
             return found
         turn = self.requests[-1].turn

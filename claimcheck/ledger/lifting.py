@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from claimcheck import files
 from claimcheck.ledger.records import Requirement
-from claimcheck.nlp.requests.records import Ban, Grant
+from claimcheck.nlp.requests.records import Ban, Grant, Lift
 
 _ON_PATHS = ("files", "deletion", "outside", "group", "api")
 _MOST_KEPT = 20  # exceptions to one rule
@@ -19,47 +19,47 @@ def lifted(requirement: Requirement, grant: Grant, *, for_good: bool) -> Require
 
     A mere mention is enough for the task at hand, since a wrong block costs more than a miss, but not `for_good`.
     """
-    firm = _left(requirement.bans, replace(grant, mentions=frozenset(), vague=False))
+    firm = _left(requirement.bans, Lift(deeds=grant.lift.deeds))
     if firm != requirement.bans:
         exceptions = tuple(dict.fromkeys(filter(None, (*requirement.exceptions, grant.text))))[-_MOST_KEPT:]
         requirement = replace(requirement, bans=firm, exceptions=exceptions)
-    if for_good or (loose := _left(firm, grant)) == firm:
+    if for_good or (loose := _left(firm, grant.lift)) == firm:
         return requirement
     return replace(requirement, bans=loose)
 
 
-def combined(grants: Sequence[Grant]) -> Grant:
-    """One grant for all of them. Most rules are not touched by it, and need no closer look."""
-    deeds = tuple(dict.fromkeys(deed for grant in grants for deed in grant.deeds))
-    mentions = frozenset[str]().union(*(grant.mentions for grant in grants))
-    return Grant(text="", deeds=deeds, mentions=mentions, vague=any(grant.vague for grant in grants))
+def combined(lifts: Sequence[Lift]) -> Lift:
+    """One lift for all of them. Most rules are not touched by it, and need no closer look."""
+    deeds = tuple(dict.fromkeys(deed for lift in lifts for deed in lift.deeds))
+    mentions = frozenset[str]().union(*(lift.mentions for lift in lifts))
+    return Lift(deeds=deeds, mentions=mentions, vague=any(lift.vague for lift in lifts))
 
 
-def touches(grant: Grant, requirement: Requirement) -> bool:
-    return _left(requirement.bans, grant) != requirement.bans
+def touches(lift: Lift, requirement: Requirement) -> bool:
+    return _left(requirement.bans, lift) != requirement.bans
 
 
-def _left(bans: Iterable[Ban], grant: Grant) -> tuple[Ban, ...]:
-    return tuple(rest for ban in bans if (rest := _rest(ban, grant)))
+def _left(bans: Iterable[Ban], lift: Lift) -> tuple[Ban, ...]:
+    return tuple(rest for ban in bans if (rest := _rest(ban, lift)))
 
 
-def _rest(ban: Ban, grant: Grant) -> Ban | None:
-    is_granted = any(deed.names == ban.names and deed.what == ban.what for deed in grant.deeds)
+def _rest(ban: Ban, lift: Lift) -> Ban | None:
+    is_granted = any(deed.names == ban.names and deed.what == ban.what for deed in lift.deeds)
     match ban.what:
-        case _ if grant.vague:
+        case _ if lift.vague:
             return None
         case "act" if ban.place:  # "commit that" does not lift "never commit to main"
-            return None if {ban.names[0], ban.place.lower()} <= grant.mentions else ban
+            return None if {ban.names[0], ban.place.lower()} <= lift.mentions else ban
         case "act" | "command" | "flag" | "text":
             last_word = re.findall(r"\w[\w./-]*|$", ban.names[0].lower())[-2:][0]
-            return None if is_granted or last_word in grant.mentions else ban
+            return None if is_granted or last_word in lift.mentions else ban
         case _ if is_granted:
             return None
         case "dependency":  # a package that the user names is theirs to choose
-            return _sparing(ban, sorted(grant.mentions))
-    paths = [name for deed in grant.deeds if deed.what in ("files", "deletion") for name in deed.names]
+            return _sparing(ban, sorted(lift.mentions))
+    paths = [name for deed in lift.deeds if deed.what in ("files", "deletion") for name in deed.names]
     if ban.what in ("files", "deletion"):
-        paths = [path for path in paths if any(_overlap(path, name, bool(grant.mentions)) for name in ban.names)]
+        paths = [path for path in paths if any(_overlap(path, name, bool(lift.mentions)) for name in ban.names)]
         if {*ban.names} <= {*paths, *ban.spared}:
             return None
     elif ban.names == ("lockfile",):

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from claimcheck.ledger.entries import Entry
-from claimcheck.nlp.requests.records import Revision, Statement, Value
+from claimcheck.nlp.requests.records import Revision, Statement
+from claimcheck.nlp.requests.subjects import Value
 
 Choice = list[Entry]  # the candidates for one target: more than one means that it is unclear which
 
@@ -48,10 +49,12 @@ def targets(statement: Statement, revision: Revision, reach: Reach) -> list[Choi
 def restated(statement: Statement, reach: Reach) -> Choice:
     """With no word of revision, a new value replaces the one open requirement that has another for the same thing."""
     new = statement.subject
-    if statement.adds or statement.sort == "prohibition" or not new.values:
+    if statement.adds or statement.sort == "prohibition":
         return []
     pool = [e for e in reach.recent if e.requirement.active and not e.requirement.finished and e.prompt < reach.prompt]
     rivals = _rivals(statement, [entry for entry in pool if entry.statement.sort != "prohibition"])
+    if not rivals:
+        return []
     cores = [entry.statement.subject.core for entry in rivals]
     same = [
         entry for entry, core in zip(rivals, cores, strict=True) if core & new.core in (core or None, new.core or None)
@@ -117,7 +120,8 @@ def _is_akin(one: frozenset[str], other: frozenset[str]) -> bool:
 
 def _rivals(statement: Statement, pool: Sequence[Entry]) -> list[Entry]:
     """The entries that hold another value for one of the statement's slots. A bare number fits any amount."""
-    values = statement.subject.values
+    pool = [entry for entry in pool if entry.statement.subject.values]
+    values = statement.subject.values if pool else ()
 
     def having(fits: Callable[[Value, Value], bool]) -> list[Entry]:
         return [

@@ -1,12 +1,13 @@
 """What a clause forbids or allows. Both are read as deeds, so that a permission meets the ban that it lifts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from claimcheck.nlp.languages import cues_for
 from claimcheck.nlp.requests.demands import changed_files
-from claimcheck.nlp.requests.records import Ban, Grant
+from claimcheck.nlp.requests.records import Ban, Grant, Lift
 from claimcheck.nlp.requests.shapes import Shape, shape_of
 
 _WORD = re.compile(r"@?[a-z0-9][a-z0-9_./-]*(?<![./-])")
@@ -43,10 +44,26 @@ def limits_in(clause: Shape) -> Iterator[Ban]:
                 yield Ban(what="reply", names=literals[:1], place=place)
 
 
-def grant_in(text: str, lead: str = "", *, permits: bool = False) -> Grant:
+def grant_in(text: str, lead: str, *, permits: bool, asks: bool) -> Grant:
+    """A clause that neither permits nor asks only mentions things."""
+    general = (permits or _unforbidden(text).has("permitted")) and not shape_of(text).has("this_once")
+    is_firm = permits or general or asks
+    return Grant(text=text, general=general, read=partial(_lift_in, text, lead, permits=permits, is_firm=is_firm))
+
+
+def skimmed_grant(text: str, deeds: tuple[Ban, ...], unread: Iterable[str]) -> Grant:
+    """Leave for `deeds`, with what is brought up in the texts that are not read clause by clause."""
+    starts = [each[:_MOST_SKIMMED] for each in unread if each]
+    return Grant(text=text, read=lambda: Lift(deeds=deeds, mentions=frozenset().union(*map(_mentions_in, starts))))
+
+
+def _unforbidden(text: str) -> Shape:
+    return shape_of(text).without("forbidden", "protected", "not_the_agent", "aside")
+
+
+def _lift_in(text: str, lead: str, *, permits: bool, is_firm: bool) -> Lift:
     """What a request or permission lifts. A lift can only prevent a block, so this reads more freely than a ban."""
-    whole = shape_of(text)
-    clause = whole.without("forbidden", "protected", "not_the_agent", "aside")
+    clause = _unforbidden(text)
     allowed = clause.parts("permitted")
     # Only English has cues enough to tell a file that is to change from one that is only named.
     is_free = permits or allowed or (len(clause.cues.languages) > 1 and not clause.has("inspects"))
@@ -60,20 +77,17 @@ def grant_in(text: str, lead: str = "", *, permits: bool = False) -> Grant:
         deeds += (Ban(what="act", names=(act,)) for act in _acts(part))
     deeds += (Ban(what="act", names=(kind,)) for part in clause.parts("asks_check") for kind in part.which("checks"))
     words = _WORD.findall(" ".join((clause.text, *(each.text for each in clause.literals))).lower())
-    return Grant(
-        text=text,
-        deeds=tuple(dict.fromkeys(deeds)),
+    return Lift(
+        deeds=tuple(dict.fromkeys(deeds)) if is_firm else (),
         mentions=frozenset((*words, *_acts(clause))),
-        general=bool(permits or allowed) and not whole.has("this_once"),
         vague=not deeds and any(part.has("does_that") for part in allowed),
     )
 
 
-def mentions_in(text: str) -> frozenset[str]:
-    """What a text that is not read clause by clause brings up, less what it forbids."""
+def _mentions_in(text: str) -> frozenset[str]:
+    """What a text brings up, less what it forbids."""
     cues = cues_for(text)
-    lines = text[:_MOST_SKIMMED].splitlines()
-    rest = "\n".join(cues.remove("requests.forbidden", line[:1000]) for line in lines).lower()
+    rest = "\n".join(cues.remove("requests.forbidden", line[:1000]) for line in text.splitlines()).lower()
     return frozenset((*_WORD.findall(rest), *_acts(Shape(rest, (), cues))))
 
 

@@ -22,7 +22,9 @@ def demands_in(clause: Shape, lead: Shape, *, is_check: bool, spoken: bool) -> t
 
 def changed_files(clause: Shape, lead: Shape) -> tuple[str, ...]:
     """The files that a clause says to change, as against those that it only points at."""
-    if clause.has("bare_item") and lead.has("lists_files"):
+    if not clause.named("file"):
+        return ()
+    if lead.has("lists_files") and clause.has("bare_item"):
         return clause.named_by("bare_item", "file")
     return clause.without("only_points").named_by("changes_file", "file")
 
@@ -32,16 +34,20 @@ def _is_place(path: str) -> bool:
 
 
 def _runs(clause: Shape, lead: Shape, *, is_check: bool, spoken: bool) -> Iterator[Demand]:
-    if clause.has("needs_eyes") or lead.has("needs_eyes"):
+    commands, checks = clause.named("command"), []
+    if commands:
+        is_listed = clause.has("bare_item") and (lead.has("lists_commands") or (is_check and spoken))
+        commands = clause.named_by("bare_item" if is_listed else "runs", "command")
+    else:
+        checks = clause.parts("asks_check")
+    if not (commands or checks) or clause.has("needs_eyes") or lead.has("needs_eyes"):
         return
     times = int(next(iter(clause.which("times")), 1))
-    is_listed = clause.has("bare_item") and (lead.has("lists_commands") or (is_check and spoken))
-    commands = clause.named_by("bare_item" if is_listed else "runs", "command")
     for command in commands:
         is_means = not spoken and command.startswith(("git ", "cd "))
         if not is_means and not clause.cues.has("requests.needs_eyes", command):
             yield Demand(action="run", text=command, times=times)
-    for part in () if clause.named("command") else clause.parts("asks_check"):
+    for part in checks:
         for kind in part.which("checks"):
             yield Demand(
                 action="check",

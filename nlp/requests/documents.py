@@ -7,7 +7,7 @@ from claimcheck.nlp.requests.features import FOREIGN
 from claimcheck.nlp.requests.read import Clause, read_rules_file
 from claimcheck.nlp.requests.records import Sort, Statement
 from claimcheck.nlp.requests.shapes import shape_of
-from claimcheck.nlp.requests.statements import ORDERS, SORTS, asking
+from claimcheck.nlp.requests.statements import ORDERS, SORTS, asking, denies
 from claimcheck.nlp.requests.subjects import subject_of
 from claimcheck.nlp.requests.terms import terms_of
 
@@ -17,12 +17,12 @@ _CERTAIN = 0.9
 
 def plan_steps(clauses: Sequence[Clause]) -> Iterator[Statement]:
     """The steps, files, checks and rules of a plan, without its background."""
-    for clause in filter(_binds, clauses):
+    for clause in clauses:
         if shape_of(clause.heading).has("background"):
             is_step = clause.form == "negated"
         else:
             is_step = clause.form in (*ORDERS, FOREIGN) or shape_of(clause.lead).has("lists_work")
-        if is_step:
+        if is_step and _binds(clause):
             yield _statement(clause, max(SORTS, key=clause.odds.__getitem__), "plan")
 
 
@@ -34,10 +34,11 @@ def file_rules(text: str, model: Model, *, folder: str = "", lists_work: bool = 
             sort = "standing"
         elif lists_work and sort == "standing" and not shape_of(clause.text).has("lasting"):
             sort = "deliverable"
-        rule = _statement(clause, sort, "file", folder) if _binds(clause) else None
-        is_entry = shape_of(clause.text).has("glossary") and not lists_work  # a command or label, and what it means
-        if rule and (not is_entry or rule.terms.demands or rule.terms.bans):
-            yield rule
+        if _binds(clause):
+            rule = _statement(clause, sort, "file", folder)
+            is_entry = shape_of(clause.text).has("glossary") and not lists_work  # a command or label, and its meaning
+            if not is_entry or rule.terms.demands or rule.terms.bans:
+                yield rule
 
 
 def _statement(clause: Clause, sort: Sort, origin: str, folder: str = "") -> Statement:
@@ -54,8 +55,7 @@ def _statement(clause: Clause, sort: Sort, origin: str, folder: str = "") -> Sta
 
 
 def _binds(clause: Clause) -> bool:
-    shape = shape_of(clause.text)
-    denies = shape.has("denies") or shape.has("refrains") or shape_of(clause.lead).has("denies")
-    if shape.has("announces") or (clause.act == "prohibition" and not denies):
+    if asking(clause) <= (_CERTAIN if clause.form == "statement" and not clause.item else _LIKELY):
         return False
-    return asking(clause) > (_CERTAIN if clause.form == "statement" and not clause.item else _LIKELY)
+    shape = shape_of(clause.text)
+    return not shape.has("announces") and (clause.act != "prohibition" or denies(clause))

@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from claimcheck import files
 from claimcheck.nlp.languages import cues_for
 from claimcheck.nlp.model import Model
-from claimcheck.nlp.requests.bans import ANY_CHANGE, grant_in, mentions_in
+from claimcheck.nlp.requests.bans import ANY_CHANGE, grant_in, skimmed_grant
 from claimcheck.nlp.requests.documents import plan_steps
 from claimcheck.nlp.requests.pastes import own_words
 from claimcheck.nlp.requests.read import Clause, is_cut, read_plan, read_prompt, split_plan
 from claimcheck.nlp.requests.records import Grant, Instructions, Reply, Statement
 from claimcheck.nlp.requests.shapes import shape_of
 from claimcheck.nlp.requests.statements import sort_of, statements_of
+from claimcheck.nlp.requests.subjects import subject_of
 from claimcheck.nlp.requests.terms import terms_of
 from claimcheck.nlp.tokens import length
 
@@ -44,8 +44,9 @@ def read_instructions(prompt: str, model: Model, *, reply: str = "", expansion: 
     agrees = proceeds or picks or any(clause.answers for clause in clauses[:1])
     is_yes = agrees and not any(shape.has("denies") for shape in shapes[:1])
     unread = [reply[-_CLOSING:] * is_yes, before.question * is_yes, expansion, plan, prompt * (not clauses)]
+    unpasted = own_words(own)
     return Instructions(
-        own_words=re.sub(r"\n{3,}", "\n\n", own_words(own)).strip() + plan * (plan is not reply),
+        own_words=re.sub(r"\n{3,}", "\n\n", unpasted).strip() + plan * (plan is not reply),
         statements=statements,
         plan=tuple(plan_steps(planned)),
         grants=tuple(_grants(clauses, statements, unread)),
@@ -56,13 +57,13 @@ def read_instructions(prompt: str, model: Model, *, reply: str = "", expansion: 
         changes_topic=any(shape.has("new_topic") for shape in (*shapes[:3], *(shape_of(c.lead) for c in clauses[:3]))),
         follows=tuple(name for shape in shapes for name in shape.named_by("follows", "file")),
         asks_all_of=tuple(name for shape in shapes for name in shape.named_by("asks_all_of", "file")),
-        cut=is_cut(own_words(own), len(clauses)) or is_cut(plan, len(planned)),
+        cut=is_cut(unpasted, len(clauses)) or is_cut(plan, len(planned)),
     )
 
 
 def read_approval(plan: str, model: Model) -> Instructions:
     """A plan that the user approved through the host."""
-    grants = (Grant(text="", deeds=ANY_CHANGE, mentions=mentions_in(plan)),)
+    grants = (skimmed_grant("", ANY_CHANGE, [plan]),)
     planned = read_plan(plan, model)
     return Instructions(own_words=plan, plan=tuple(plan_steps(planned)), grants=grants, cut=is_cut(plan, len(planned)))
 
@@ -72,7 +73,7 @@ def read_requirement(text: str, model: Model) -> Statement:
     """Words that the user has declared a requirement, whatever the model makes of them."""
     clauses = read_prompt(text, model)
     sort = sort_of(clauses[0]) if clauses else "deliverable"
-    return Statement(text=text, sort=sort, terms=terms_of(text, "", sort, "prompt"))
+    return Statement(text=text, sort=sort, subject=subject_of(text), terms=terms_of(text, "", sort, "prompt"))
 
 
 def _grants(clauses: Sequence[Clause], statements: Sequence[Statement], unread: Sequence[str]) -> Iterator[Grant]:
@@ -80,15 +81,13 @@ def _grants(clauses: Sequence[Clause], statements: Sequence[Statement], unread: 
     for clause, statement in zip(clauses[:_MOST_GRANTS], statements, strict=False):
         revises = statement.revision.kind if statement.revision else ""
         if statement.sort != "prohibition" or revises == "permit" or not statement.asks:
-            grant = grant_in(clause.text, clause.lead, permits=revises == "permit")
-            is_firm = revises == "permit" or grant.general or (statement.asks and revises != "withdraw")
-            yield grant if is_firm else replace(grant, deeds=(), general=False)
+            asks = statement.asks and revises != "withdraw"
+            yield grant_in(clause.text, clause.lead, permits=revises == "permit", asks=asks)
     asked = [each for each in statements if each.asks and each.sort in ("deliverable", "check")]
     only_asks = any(clause.form.startswith("question") for clause in clauses) and not asked
     only_looks = only_asks or (asked and all(each.inspects or _writes_up(each) for each in asked))
     words = asked[0].text if asked else "".join(clause.text for clause in clauses[:1])
-    mentions = frozenset().union(*map(mentions_in, filter(None, unread)))
-    yield Grant(text=words, deeds=() if only_looks else ANY_CHANGE, mentions=mentions)
+    yield skimmed_grant(words, () if only_looks else ANY_CHANGE, unread)
 
 
 def _writes_up(statement: Statement) -> bool:

@@ -1,7 +1,12 @@
 """What a user's words ask for and forbid, in terms that a record of tool calls can show."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:  # a hook that reads no prose imports these records too
+    from claimcheck.nlp.requests.subjects import Subject
 
 Sort = Literal["deliverable", "check", "prohibition", "limit", "standing"]
 OnChanges = Literal["files", "deletion", "outside", "group", "section", "dependency", "text", "api"]
@@ -68,42 +73,31 @@ class Terms:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Grant:
-    """What a clause allows outright, or asks for and so cannot be done without.
+class Lift:
+    """What a grant does to bans.
 
     `deeds` are in the terms of the bans that they go against. `mentions` are the words and kinds of act that the clause
-    only brings up, which lift a ban for the task at hand and no longer. A `general` grant is worded to last. A
-    `vague` one gives leave for "it" or "that", so it may mean any ban, and counts as a mention of each.
+    only brings up, which lift a ban for the task at hand and no longer. A `vague` one gives leave for "it" or "that",
+    so it may mean any ban, and counts as a mention of each.
     """
 
-    text: str
     deeds: tuple[Ban, ...] = ()
     mentions: frozenset[str] = frozenset()
-    general: bool = False
     vague: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Value:
-    """An amount, date or named choice. `slot` is its unit or kind, and "" for a bare number."""
+@dataclass(frozen=True, kw_only=True)
+class Grant:
+    """What a clause allows outright, or asks for and so cannot be done without. A `general` one is worded to last."""
 
-    slot: str
     text: str
+    read: Callable[[], Lift]
+    general: bool = False
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Subject:
-    """What a clause is about. `words` are the stems of its content words, and `parts` those of each thing it lists.
-
-    `core` is `words` less the verb and the values: what the values are of. A `universal` one says "all" or "every".
-    """
-
-    words: frozenset[str] = frozenset()
-    core: frozenset[str] = frozenset()
-    parts: tuple[frozenset[str], ...] = ()
-    verb: str = ""
-    values: tuple[Value, ...] = ()
-    universal: bool = False
+    @cached_property
+    def lift(self) -> Lift:
+        """Most sessions have no ban, so this is read only once there is one."""
+        return self.read()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -131,7 +125,7 @@ class Revision:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Statement:
-    """One clause of a prompt, plan or rules file, read in full.
+    """One clause of a prompt, plan or rules file. Mere talk has only its text, sort, subject and `reminds`.
 
     `sort` is what it would be as a requirement, and `asks` says that it is one even if it revises nothing. `item` is
     its number in list `series`. It `adds` if it says that it comes on top of the rest, `commands` if it is an order and
@@ -142,13 +136,13 @@ class Statement:
 
     text: str
     sort: Sort
+    subject: "Subject"
     asks: bool = True
     lead: str = ""
     line: int = 0
     item: int = 0
     series: int = 0
     terms: Terms = Terms()
-    subject: Subject = Subject()
     revision: Revision | None = None
     is_fact: bool = False
     adds: bool = False

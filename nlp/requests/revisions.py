@@ -28,19 +28,16 @@ def revision_in(clause: Clause, preface: str) -> Revision | None:
     whole = lower_in_place(clause.text)
     text = opening(hide_enclosed(whole))
     said, body = "".join(text), text[2]
-    is_asked = said.endswith(("?", "？")) and not cues.which("requests.revises", said)
-    if (
-        length(whole) > _LONGEST
-        or is_asked
-        or (cues.has("requests.upholds", said) and not cues.has("requests.revises.reinstate", said))
-    ):
+    if length(whole) > _LONGEST or (said.endswith(("?", "？")) and not cues.which("requests.revises", said)):
         return None
     kind, sureness = _kind(clause, said, body, lower_in_place(preface), cues)
+    if not kind or (cues.has("requests.upholds", said) and not cues.has("requests.revises.reinstate", said)):
+        return None
     main, reasons = _less_reasons(whole, cues)
     subject = subject_of(main)
     numbers = _numbers(body, cues) or (() if subject.words and kind != "replace" else _numbers(preface, cues))
     narrows = cues.has("requests.narrows", said)
-    if not kind or (numbers and narrows and kind == "replace"):  # "only do the first two" names what stays
+    if numbers and narrows and kind == "replace":  # "only do the first two" names what stays
         return None
     named = tuple(filter(None, (stems(old, cues) for old in cues.values("requests.names_old", whole))))
     return Revision(

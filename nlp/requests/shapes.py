@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from claimcheck import files
@@ -40,16 +40,19 @@ class Literal:
     at: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Shape:
     """Text in which each literal is one of `<file>`, `<command>`, `<flag>`, `<site>`, `<code>` and `<quote>`."""
 
     text: str
     literals: tuple[Literal, ...]
     cues: Cues
+    _shown: dict[str, bool] = field(default_factory=dict)  # the answers of `has` so far
 
     def has(self, cue: str) -> bool:
-        return self.cues.has(f"requests.{cue}", self.text)
+        if (shown := self._shown.get(cue)) is None:
+            shown = self._shown[cue] = self.cues.has(f"requests.{cue}", self.text)
+        return shown
 
     def which(self, table: str) -> list[str]:
         return self.cues.which(f"requests.{table}", self.text)
@@ -58,14 +61,18 @@ class Shape:
         return self.cues.values(f"requests.{cue}", self.text)
 
     def named(self, *kinds: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(literal.text for literal in self.literals if literal.kind in kinds))
+        return tuple({literal.text: None for literal in self.literals if literal.kind in kinds})
 
     def parts(self, cue: str) -> list["Shape"]:
         """What each match of the cue captures, or else the whole match."""
+        if not self.has(cue):
+            return []
         found = self.cues.find_all(f"requests.{cue}", self.text)
         return [self._cut(*hit.span(next((n for n, g in enumerate(hit.groups(), 1) if g), 0))) for hit in found]
 
     def named_by(self, cue: str, *kinds: str) -> tuple[str, ...]:
+        if not self.named(*kinds):
+            return ()
         return tuple(dict.fromkeys(name for part in self.parts(cue) for name in part.named(*kinds)))
 
     def split(self, cue: str) -> list["Shape"]:

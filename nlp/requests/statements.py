@@ -12,7 +12,7 @@ from claimcheck.nlp.requests.records import Sort, Statement
 from claimcheck.nlp.requests.revisions import revision_in
 from claimcheck.nlp.requests.shapes import shape_of
 from claimcheck.nlp.requests.subjects import subject_of
-from claimcheck.nlp.requests.terms import terms_of
+from claimcheck.nlp.requests.terms import bans_of, terms_of
 
 SORTS: tuple[Sort, ...] = get_args(Sort)
 ORDERS = ("command", "negated", "only command", "always command", "modal", "modal not")
@@ -37,63 +37,86 @@ def statements_of(clauses: Sequence[Clause]) -> Iterator[Statement]:
     questions = {clause.sentence for clause in clauses if clause.text.endswith(("?", "？"))}
     preface = before = ""
     for clause in clauses:
-        shape = shape_of(clause.text)
-        lead = before if shape.has("that_file") and shape_of(before).named("file") else clause.lead
-        declines = shape.has("declines") and len(subject_of(clause.text).words) > 1 and clause.sentence not in questions
-        sort = "prohibition" if declines else sort_of(clause)
+        lead = before if shape_of(before).named("file") and shape_of(clause.text).has("that_file") else clause.lead
         asks = _asks(clause, in_row=_row(clause) in in_rows, mostly_tells=mostly_tells)
-        is_question = clause.sentence in questions or clause.form == "question"
-        terms = terms_of(clause.text, lead, sort, "prompt")
-        if is_question and not shape.has("asks_you") and not (terms.bans or terms.demands):
-            terms = replace(terms, standing=False, passing=True)
-        # "You may not edit it" has the words of a permission, which the model can take it for.
-        withholds = clause.form == FOREIGN and clause.act == "permit" and bool(terms.bans) and shape.has("protected")
-        withholds = withholds and not shape.without("protected").has("permitted")
-        yield Statement(
-            text=clause.text,
-            sort=sort,
-            asks=asks or (bool(terms.bans or declines) and not mostly_tells and (withholds or clause.act != "permit")),
-            lead=lead,
-            line=clause.line,
-            item=clause.item,
-            series=clause.series,
-            terms=terms,
-            subject=subject_of(clause.text),
-            revision=None if mostly_tells or withholds else revision_in(clause, preface),
-            is_fact=clause.odds["fact"] > 1 / 2 or (shape.has("our_way") and not terms.passing and not is_question),
-            adds=clause.adds or shape.has("adds") or shape_of(preface).has("adds"),
-            commands=clause.form in ("command", "framed", FOREIGN) or bool(terms.demands),
-            reminds=shape.has("upholds"),
-            wording=shape.cues.remove("requests.aside", clause.text).lower().strip(),
-            inspects=shape.has("inspects") or (is_question and not terms.demands and not shape.has("asks_you")),
-        )
+        in_question = clause.sentence in questions
+        yield _statement(clause, lead, preface, asks=asks, in_question=in_question, mostly_tells=mostly_tells)
         preface = (
             "" if (asks and clause.form != "fragment") or len(clause.text) > _PREFACE else f"{preface} {clause.text}"
         )
         preface, before = preface[-_PREFACE:].strip(), clause.text
 
 
+def _statement(
+    clause: Clause, lead: str, preface: str, *, asks: bool, in_question: bool, mostly_tells: bool
+) -> Statement:
+    """Besides one that `asks` by its form and odds, a clause that bans or declines something is a requirement."""
+    text, shape, subject = clause.text, shape_of(clause.text), subject_of(clause.text)
+    declines = not in_question and shape.has("declines") and len(subject.words) > 1
+    sort = "prohibition" if declines else sort_of(clause)
+    # "You may not edit it" has the words of a permission, which the model can take it for.
+    withholds = clause.form == FOREIGN and clause.act == "permit" and shape.has("protected")
+    withholds = withholds and bool(bans_of(text, lead)) and not shape.without("protected").has("permitted")
+    if not asks and not mostly_tells and (withholds or clause.act != "permit"):
+        asks = declines or bool(bans_of(text, lead))
+    revision = None if mostly_tells or withholds else revision_in(clause, preface)
+    if not (asks or revision or clause.odds["fact"] > 1 / 2 or shape.has("our_way")):
+        return Statement(text=text, sort=sort, subject=subject, asks=False, reminds=shape.has("upholds"))
+    is_question = in_question or clause.form == "question"
+    terms = terms_of(text, lead, sort, "prompt")
+    if is_question and not shape.has("asks_you") and not (terms.bans or terms.demands):
+        terms = replace(terms, standing=False, passing=True)
+    return Statement(
+        text=text,
+        sort=sort,
+        asks=asks,
+        lead=lead,
+        line=clause.line,
+        item=clause.item,
+        series=clause.series,
+        terms=terms,
+        subject=subject,
+        revision=revision,
+        is_fact=clause.odds["fact"] > 1 / 2 or (not terms.passing and not is_question and shape.has("our_way")),
+        adds=clause.adds or shape.has("adds") or shape_of(preface).has("adds"),
+        commands=clause.form in ("command", "framed", FOREIGN) or bool(terms.demands),
+        reminds=shape.has("upholds"),
+        wording=shape.cues.remove("requests.aside", text).lower().strip(),
+        inspects=shape.has("inspects") or (is_question and not terms.demands and not shape.has("asks_you")),
+    )
+
+
 def sort_of(clause: Clause) -> Sort:
+    """The likeliest sort that the clause's wording allows."""
+    return next(sort for sort in sorted(SORTS, key=clause.odds.__getitem__, reverse=True) if _may_be(clause, sort))
+
+
+def denies(clause: Clause) -> bool:
+    shape = shape_of(clause.text)
+    return shape.has("denies") or shape.has("refrains") or shape_of(clause.lead).has("denies")
+
+
+def _may_be(clause: Clause, sort: Sort) -> bool:
     """A prohibition must deny something, and a standing rule must be worded as one."""
-    shape, lead = shape_of(clause.text), shape_of(clause.lead)
+    shape = shape_of(clause.text)
+    if sort == "standing":
+        return shape.has("lasting") or shape_of(clause.lead).has("lasting") or clause.odds["standing"] > _CERTAIN
+    if sort != "prohibition":
+        return True
     does = clause.form in ("command", "framed") and not shape.has("refrains") and not clause.lead
     does = does or (clause.adds and not shape.has("denies") and not shape.has("protected"))
     if clause.form == FOREIGN and not (shape.has("forbidden") or shape.has("protected")):
         does = does or shape.has("runs") or shape.has("changes_file")  # "don't forget to run it" denies nothing
-    possible = {
-        "prohibition": not does and (shape.has("denies") or shape.has("refrains") or lead.has("denies")),
-        "standing": shape.has("lasting") or lead.has("lasting") or clause.odds["standing"] > _CERTAIN,
-    }
-    return max((sort for sort in SORTS if possible.get(sort, True)), key=clause.odds.__getitem__)
+    return not does and denies(clause)
 
 
 def _asks(clause: Clause, *, in_row: bool, mostly_tells: bool) -> bool:
     shape = shape_of(clause.text)
     if shape.has("announces") or shape.has("reports"):
         return False
-    if clause.is_order or (shape.has("bare_item") and shape_of(clause.lead).has("lists_files")):
+    if clause.is_order or (shape_of(clause.lead).has("lists_files") and shape.has("bare_item")):
         return True
-    if shape.has("declares_rule") and not mostly_tells and len(subject_of(clause.text).words) > 2:
+    if not mostly_tells and shape.has("declares_rule") and len(subject_of(clause.text).words) > 2:
         return True
     if clause.adds and not clause.form.startswith(("question", "statement")) and asking(clause) > _POSSIBLE:
         return True

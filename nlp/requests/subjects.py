@@ -1,14 +1,14 @@
 """What a clause is about: its content words, and the values that a later clause could change."""
 
 import re
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from claimcheck.nlp.languages import Cues
 from claimcheck.nlp.requests.clauses import lower_in_place
 from claimcheck.nlp.requests.cues import cues_of
 from claimcheck.nlp.requests.features import opening
-from claimcheck.nlp.requests.records import Subject, Value
 from claimcheck.nlp.requests.words import VERBS
 from claimcheck.nlp.sentences import hide_enclosed
 from claimcheck.nlp.tokens import UNSPACED
@@ -20,31 +20,75 @@ _NUMBER = re.compile(rf"(?<![a-z\d./#_-])v?(\d(?:[\d,.:x]{{0,20}}\d)?k?)[ -]?([{
 _STEM = 6  # letters: a longer word is known by its start, which also forgives most typing slips
 
 
+@dataclass(frozen=True, slots=True)
+class Value:
+    """An amount, date or named choice. `slot` is its unit or kind, and "" for a bare number."""
+
+    slot: str
+    text: str
+
+
+class Subject:
+    """What a clause is about. Each part is read at its first use, as most are needed only to place a revision."""
+
+    def __init__(self, clause: str) -> None:
+        self._text, self._cues = lower_in_place(clause), cues_of(clause)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The stems of its content words."""
+        return stems(self._text, self._cues)
+
+    @cached_property
+    def core(self) -> frozenset[str]:
+        """`words` less the verb and the values: what the values are of."""
+        return stems(self._values_and_rest[1], self._cues) - stems(self.verb, self._cues)
+
+    @cached_property
+    def parts(self) -> tuple[frozenset[str], ...]:
+        """The words of each thing that it lists."""
+        text, cues = self._text, self._cues
+        return tuple(part for start, end in _spans(text, cues) if (part := stems(text[start:end], cues)))
+
+    @cached_property
+    def verb(self) -> str:
+        first = self._cues.remove("requests.before_verb", opening(self._text)[2]).split()[:1]
+        return next((word for word in first if word in VERBS), "")
+
+    @property
+    def values(self) -> tuple[Value, ...]:
+        return self._values_and_rest[0]
+
+    @cached_property
+    def universal(self) -> bool:
+        """Whether it says "all" or "every"."""
+        return self._cues.has("requests.universal", self._text)
+
+    @cached_property
+    def _values_and_rest(self) -> tuple[tuple[Value, ...], str]:
+        return _values(self._text, self._cues)
+
+
 @lru_cache(maxsize=4096)
 def subject_of(clause: str) -> Subject:
-    text, cues = lower_in_place(clause), cues_of(clause)
-    first = cues.remove("requests.before_verb", opening(text)[2]).split()[:1]
-    verb = next((word for word in first if word in VERBS), "")
-    values, rest = _values(text, cues)
-    return Subject(
-        words=stems(text, cues),
-        core=stems(rest, cues) - stems(verb, cues),
-        parts=tuple(part for start, end in _spans(text, cues) if (part := stems(text[start:end], cues))),
-        verb=verb,
-        values=values,
-        universal=cues.has("requests.universal", text),
-    )
+    return Subject(clause)
 
 
 def stems(text: str, cues: Cues) -> frozenset[str]:
     """A file counts by its bare name. In a script without spaces, each pair of characters counts as a word."""
-    found: set[str] = set()
-    for word in _WORD.finditer(cues.remove("requests.empty_words", _FOLDERS.sub("", text))):
+    runs = text.split() if len(cues.languages) == 1 else [text]  # only in English is each empty word a single one
+    return frozenset([stem for run in runs for stem in _stems_in(run, cues.languages)])
+
+
+@lru_cache(maxsize=20_000)
+def _stems_in(run: str, languages: tuple[str, ...]) -> tuple[str, ...]:
+    found: list[str] = []
+    for word in _WORD.finditer(Cues(languages).remove("requests.empty_words", _FOLDERS.sub("", run))):
         if word["unspaced"]:
-            found.update(map("".join, pairwise(word[0])))
+            found += map("".join, pairwise(word[0]))
         elif len(word[0]) > 1 and not word[0][0].isdigit():
-            found.add(_stem(_ENDING.sub("", word[0]), cues.languages))
-    return frozenset(found)
+            found.append(_stem(_ENDING.sub("", word[0]), languages))
+    return tuple(found)
 
 
 @lru_cache(maxsize=20_000)
