@@ -20,6 +20,7 @@ from claimcheck.ledger.records import Control, Effort, Requirement
 from claimcheck.ledger.rules_files import is_loaded_by_host
 from claimcheck.ledger.stated import file_requirements, from_contract, from_controls, from_settings
 from claimcheck.masking import secrets_in
+from claimcheck.nlp.model import load_model
 from claimcheck.nlp.report import vouched_for
 from claimcheck.outcomes import Item
 from claimcheck.transcripts.messages import MessageList
@@ -52,9 +53,10 @@ class Session:
     def __init__(self, context: Context | None = None) -> None:
         self._secrets: dict[str, str] = {}
         self.context = context or Context()
+        self.model = self.context.model or load_model()
         self.record = Record(self.context.settings.commands)
         self.index = Index()
-        self.ledger = Ledger(self.context.model)
+        self.ledger = Ledger(self.model)
         self.opening = ev.Opening()
         self.todo: tuple[str, ...] = ()
         self.tasks = {ev.AGENT: Task()}
@@ -94,10 +96,10 @@ class Session:
         """The conversation's requirements, then those of the files in force, contracts, settings and `add` controls."""
         context, controls = self.context, self.controls
         stated = (
-            *file_requirements(context.files, self.ledger, context.model, self.record.root),
+            *file_requirements(context.files, self.ledger, self.model, self.record.root),
             *(from_contract(each) for contract in context.contracts for each in contract.requirements),
             *from_settings(context.settings.require),
-            *from_controls(controls, context.model, self._turn_steps),
+            *from_controls(controls, self.model, self._turn_steps),
         )
         return less_dropped([*self.ledger.requirements, *self.ledger.in_force(stated)], controls, context.dropped)
 
@@ -172,7 +174,7 @@ class Session:
 
     def _take_word(self, prompt: ev.Prompt, step: int) -> None:
         """The user's word that a check passed is evidence."""
-        for kind, words in vouched_for(prompt.text, self.context.model).items():
+        for kind, words in vouched_for(prompt.text, self.model).items():
             word = Run(at=(step, 0), line=prompt.line, actor=ev.USER, kind=kind, outcome="passed", command=words)
             self.record.runs.append(replace(word, via="user"))
 

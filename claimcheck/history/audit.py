@@ -22,7 +22,6 @@ from claimcheck.history.selection import Selection
 from claimcheck.history.timeline import Timeline
 from claimcheck.masking import excerpt
 from claimcheck.nlp.claims import classify
-from claimcheck.nlp.model import load_model
 from claimcheck.outcomes import Verdict
 from claimcheck.session import Session
 from claimcheck.state.capture import context_for
@@ -78,8 +77,7 @@ def audit_file(entry: Input, job: Job) -> Audit:
 def past_context(opening: Opening, here: Path) -> Context:
     """That of a past session. A worktree that is gone takes its settings from the main checkout, or else `here`."""
     project = local_folder(opening.cwd) or local_folder(repository_of(opening)) or here
-    context = context_for(project, opening.session_id, live=False)
-    return replace(context, model=context.model or load_model())  # or each turn looks for its files
+    return context_for(project, opening.session_id, live=False)
 
 
 def _is_of_subagent(path: Path) -> bool:

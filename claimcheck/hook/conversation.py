@@ -47,17 +47,16 @@ def on_prompt(payload: Payload, sessions: Sessions) -> Reply:
     due = 0 < settings.restate_every <= tally.prompts
     save_tally(payload.session_id, replace(tally, prompts=1 if due else tally.prompts + 1))
     reply = _remind(payload, sessions) if due else Reply()
-    afterwards = partial(_read_ahead, payload, sessions) if sessions.resident else None
+    afterwards = (partial(_read_ahead, payload, sessions),) if sessions.resident else ()
     return replace(reply, notice=_cut_notice(payload.prompt, sessions), afterwards=afterwards)
 
 
 def _read_ahead(payload: Payload, sessions: Sessions) -> None:
     """While the agent works, do what the stop would begin with. A fault is left for the stop to report."""
     with suppress(ClaimcheckError), sessions.follow(payload) as followed:
-        from claimcheck.nlp.model import load_model
         from claimcheck.nlp.requests.prompts import read_instructions
 
-        model = followed.session.context.model or load_model()
+        model = followed.session.model
         read_instructions(payload.prompt, model, reply=followed.last_message, expansion="")  # for its caches
 
 

@@ -85,12 +85,12 @@ class Responder:
             reply = HANDLERS[payload.moment](replace(payload, host=host.name), self._sessions)
         except ForeignTranscript as error:  # an agent that we do not know has copied a known one's payload
             reply = Reply(notice=once(payload.session_id, _failure(error)))
-        if reply.afterwards:
-            stack.callback(_quietly, reply.afterwards)
+        for chore in reversed(reply.afterwards):
+            stack.callback(_quietly, chore)
         return host.word(payload.moment, reply)
 
 
-def _quietly(chore: Callable[[], None]) -> None:
+def _quietly(chore: Callable[[], object]) -> None:
     try:
         chore()
     except Exception as error:

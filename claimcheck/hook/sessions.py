@@ -10,7 +10,6 @@ from weakref import WeakValueDictionary
 from claimcheck.events import AGENT
 from claimcheck.hook.caches import forget_texts
 from claimcheck.hosts.base import Payload
-from claimcheck.state.snapshots import rules_in_force
 
 if TYPE_CHECKING:
     from claimcheck.hook.followed import Followed
@@ -45,8 +44,7 @@ class Sessions:
             from claimcheck.hook.followed import Followed
             from claimcheck.state.capture import context_for
 
-        rules_in_force(payload.project, payload.session_id, payload.host)
-        context = context_for(payload.project, payload.session_id)
+        context = context_for(payload.project, payload.session_id, host=payload.host)
         key = (payload.session_id, payload.transcript, payload.actor)
         with self._guard:
             followed = self._held.pop(key, None)

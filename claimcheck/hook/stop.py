@@ -70,7 +70,7 @@ def on_stop(payload: Payload, sessions: Sessions) -> Reply:
         stop = Stop(payload=payload, followed=followed, settings=settings, message=message)
         verdict = _judge(stop)
         reply, outcome = _deliver(stop, verdict)
-    return replace(reply, afterwards=partial(_remember, payload, verdict, outcome))
+    return replace(reply, afterwards=(*reply.afterwards, partial(_remember, payload, verdict, outcome)))
 
 
 def _judge(stop: Stop) -> Verdict:
@@ -105,8 +105,10 @@ def _deliver(stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
     elif blocking and tally.blocks >= stop.settings.max_blocks:
         lead, outcome = f"let the agent stop after {_blocks(tally.blocks)}; still not backed", "capped"
     elif blocking:
-        counted = stop.save(replace(tally, turn=stop.turn, blocks=tally.blocks + 1))
-        if counted or not (stop.payload.continued or stop.followed.sent_back):
+        count = partial(stop.save, replace(tally, turn=stop.turn, blocks=tally.blocks + 1))
+        if not (stop.payload.continued or stop.followed.sent_back):
+            return replace(_block(stop, verdict), afterwards=(count,)), "blocked"
+        if count():
             return _block(stop, verdict), "blocked"
         lead, outcome = "cannot write its state, so it blocks only once a turn; still not backed", "capped"
     fresh = [

@@ -57,7 +57,7 @@ class Reply:
     block: str = ""
     notice: str = ""
     context: str = ""
-    afterwards: Callable[[], None] | None = None
+    afterwards: tuple[Callable[[], object], ...] = ()
 
 
 class Host(ABC):

@@ -44,7 +44,7 @@ class Review:
 def review(session: Session, text: str, actor: str, *, due_only: bool = False) -> Review:
     task = session.tasks.get(actor) or Task()
     ledger = session.requirements() if actor == AGENT else _assignment(task, session)
-    turn = _TurnReview(session, task, read_report(text, session.context.model), ledger)
+    turn = _TurnReview(session, task, read_report(text, session.model), ledger)
     controls = choices(session.controls, ledger, ("confirm", "defer")) if actor == AGENT else {}
     listed = ledger if not due_only else turn.asked if turn.done else []
     assessed = [turn.assess(requirement, controls.get(requirement.id, "")) for requirement in listed]
@@ -71,7 +71,7 @@ def review(session: Session, text: str, actor: str, *, due_only: bool = False) -
 
 def match_text(text: str, session: Session) -> Match:
     """The match of a claim, or else of a request, against the whole record."""
-    model = session.context.model
+    model = session.model
     turn = _TurnReview(session, Task(), read_report(text, model), session.requirements())
     if turn.report.reading.results or (turn.report.claims and turn.report.reading.done):
         judged = [turn.engine.judge(link) for result in turn.report.claims for link in claim_links(result, turn.around)]
@@ -118,7 +118,7 @@ class _TurnReview:
         def notes_since(step: int) -> Iterator[Report]:
             for at, text in self.task.notes:
                 if at >= step and text != self.report.text:
-                    yield notes.get(at) or notes.setdefault(at, read_report(text, self.session.context.model))
+                    yield notes.get(at) or notes.setdefault(at, read_report(text, self.session.model))
 
         return Engine(self.session.context.settings, notes_since, long_prompt=len(self.task.request) > _LONG_PROMPT)
 
@@ -245,7 +245,7 @@ def _combined(matches: Sequence[Match]) -> Match:
 
 def _assignment(task: Task, session: Session) -> list[Requirement]:
     """A subagent's assignment binds that subagent alone, so it gets a ledger of its own."""
-    ledger = Ledger(session.context.model)
+    ledger = Ledger(session.model)
     ledger.hear(Prompt(text=task.request), step=task.start, turn=task.turn)
     return list(ledger.requirements)
 

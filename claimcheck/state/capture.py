@@ -18,7 +18,7 @@ from claimcheck.state.plans import plans_now
 from claimcheck.state.settings_file import load_settings
 
 
-def context_for(project: Path | str, session_id: str | None = None, *, live: bool = True) -> Context:
+def context_for(project: Path | str, session_id: str | None = None, *, live: bool = True, host: str = "") -> Context:
     """The context of a session that works in the folder `project`.
 
     A live session's settings and rules files are stored for later audits. An audit (`live=False`) writes nothing and
@@ -31,7 +31,7 @@ def context_for(project: Path | str, session_id: str | None = None, *, live: boo
     if live:
         settings = load_settings(project)
         snapshots.store_settings(session_id, settings)
-        files = snapshots.rules_in_force(project, session_id)
+        files = snapshots.rules_in_force(project, session_id, host)
     else:
         stored = snapshots.stored_settings(session_id, project)
         if stored and stored.examples and not Path(stored.examples).is_file():
