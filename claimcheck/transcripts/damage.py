@@ -29,7 +29,7 @@ class Damage:
 
     def among(self, events: Iterable[Event]) -> Iterator[Event]:
         for event in events:
-            if event.actor not in (self._actor, USER) or isinstance(event, Compaction | Rules | Todo):
+            if event.actor not in (self._actor, USER) or isinstance(event, (Compaction, Rules, Todo)):
                 yield event
                 continue
             self._answered = isinstance(event, Message) and not event.interim

@@ -1,9 +1,12 @@
 """JSON records from lines: one a line, several glued into one, or one spread over many."""
 
+import gc
 import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+
+import orjson
 
 from claimcheck import limits
 from claimcheck.errors import ClaimcheckError
@@ -14,7 +17,6 @@ _RECORD_START = re.compile(r'(?<![:,\[\\])\{"')
 _NEXT_RECORD = re.compile(r"[\s\ufeff]*(?=\{)")
 _BLANK = " \t\r\n\ufeff"
 _MOST_RECOVERY_ATTEMPTS = 20
-_WORTH_COUNTING = 8000  # characters: in a longer line, to walk the value is quicker than to count its brackets
 _DECODER = json.JSONDecoder()
 
 
@@ -33,8 +35,7 @@ class Records:
     def read(self, lines: Iterable[tuple[bytes, bool]]) -> Iterator[tuple[int, Record | str]]:
         """Each record with its line. A damaged line is given as text."""
         for data, ended in lines:
-            text = data.decode("utf-8", "replace").strip(_BLANK)
-            found = self._parse(text, ended) if text else []
+            found = self._parse(data, ended)
             self.cut_off = found is None or bool(self._spread)
             if found is None:
                 return
@@ -42,8 +43,12 @@ class Records:
             self._line += ended
             yield from found
 
-    def _parse(self, text: str, ended: bool) -> list[tuple[int, Record | str]] | None:
+    def _parse(self, data: bytes, ended: bool) -> list[tuple[int, Record | str]] | None:
         """None for an unfinished last line, which is left for the next call."""
+        if self._is_line_based and (record := _plain_record(data)):
+            return [(self._line, record)]
+        if not (text := data.decode("utf-8", "replace").strip(_BLANK)):
+            return []
         self.has_content = True
         if self._spread:
             return self._continue(text, ended)
@@ -83,6 +88,15 @@ class Records:
             return _items(checked_json(text), self._spread_line, text)
         except ValueError:
             return [(self._spread_line, text)]
+
+
+def _plain_record(data: bytes) -> Record | None:
+    """The record of a line with nothing amiss. Nearly all are such, and need not be made into text first."""
+    try:
+        value = orjson.loads(data)
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) and not _is_too_deep(value) else None
 
 
 def _items(value: object, line: int, text: str) -> list[tuple[int, Record | str]]:
@@ -125,8 +139,7 @@ def checked_json(text: str) -> object:
         value = decode(text)
     except RecursionError:
         raise _too_deep() from None
-    is_flat = len(text) < _WORTH_COUNTING and text.count("{") + text.count("[") < limits.JSON_DEPTH
-    if not is_flat and _is_too_deep(value):
+    if _is_too_deep(value):
         raise _too_deep()
     return value
 
@@ -134,15 +147,10 @@ def checked_json(text: str) -> object:
 def _is_too_deep(value: object) -> bool:
     level = [value]
     for _ in range(limits.JSON_DEPTH):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent if isinstance(parent, list) else ())
-            if type(child) is dict or type(child) is list
-        ]
+        level = gc.get_referents(*level)  # all that the lists and dicts among them hold, in one call
         if not level:
             return False
-    return True
+    return any(isinstance(item, dict | list) for item in level)
 
 
 def _too_deep() -> ClaimcheckError:

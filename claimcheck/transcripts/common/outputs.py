@@ -61,7 +61,8 @@ def is_cut(output: str) -> bool:
     """Whether the output holds a host's mark for a part that it dropped."""
     if output.startswith(_CUT_OPENINGS):
         return True
-    return ("truncated" in output or "omitted" in output) and _CUT_MARKS.search(output) is not None
+    places = (output.find("truncated"), output.find("omitted"))  # a mark starts a few words before one of these
+    return any(_CUT_MARKS.search(output, max(0, place - 20)) for place in places if place >= 0)
 
 
 def unframe(text: str) -> Outcome | None:
