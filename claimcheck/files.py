@@ -67,6 +67,7 @@ _TEST = re.compile(
     r"(?:^|/)(?:[Tt]ests?|specs?|__tests__|e2e)/|[a-z.]Tests/|(?:^|/)(?:test_[^/]*|tests?\.(?:py|rs|js))$"
     r"|[._-](?:tests?|spec|cy|SUITE)\.\w+$|[a-z](?:Tests?|Spec|IT)\.\w+$|\.bats$"
 )
+_TEST_MARK = re.compile(r"est|pec|e2e/|cy\.|SUITE|IT\.|\.bats")  # far quicker to find, and in each match of `_TEST`
 _BYSTANDER = re.compile(
     r"(?:^|/)(?:\.(?:git|github|gitlab|circleci|changeset|vscode|idea|claude|codex|gemini|cursor|husky|context|venv)"
     r"|node_modules|__pycache__|\.\w+[_-]cache|\.turbo|\.next|coverage|htmlcov|dist|te?mp|scratch\w*)(?:/|$)"
@@ -83,10 +84,16 @@ _FIXTURE = re.compile(r"(?:^|/)(?:testdata|fixtures?|__snapshots__|golden)/")
 _WORKTREE = re.compile(r"(?:\.worktrees|(?:^|/)\.(?!git/)[\w-]{1,30}/worktrees)/[^/]+")
 _HOME = re.compile(r"(?:/[a-z]:)?/(?:Users|home)/[^/]+|/root\b")
 _DRIVE = re.compile(r"/?([A-Za-z]):/")
+_SHORT = 512  # characters: no answer is cached for longer paths
 
 
 def resolve(path: str, folder: str, root: str) -> str:
     """`path` as seen from `folder`: relative to `root` when inside it, else absolute. The root itself is "."."""
+    is_short = len(path) + len(folder) + len(root) < _SHORT
+    return _resolve_short(path, folder, root) if is_short else _resolve(path, folder, root)
+
+
+def _resolve(path: str, folder: str, root: str) -> str:
     path, root = _posix(path), _posix(root).rstrip("/")
     if root[2:3] == ":" and path[:3].lower() == f"{root[:2]}/":  # Git Bash writes D:\shop as /d/shop
         path = f"{root[:3]}{path[2:]}"
@@ -99,6 +106,9 @@ def resolve(path: str, folder: str, root: str) -> str:
     if root and path == root:
         return "."
     return path.removeprefix(root + "/") if root else path
+
+
+_resolve_short = lru_cache(maxsize=2048)(_resolve)
 
 
 def _posix(path: str) -> str:
@@ -139,11 +149,13 @@ def family(path: str) -> str:
 
 def is_file_name(word: str) -> bool:
     """Whether a word of prose names a file, unlike `v1.2`, `Node.js` or `client.close`."""
-    name = posixpath.basename(word)
+    name = word.rpartition("/")[2]
+    if "." not in name and not _BARE_NAMES.fullmatch(name):
+        return False
     ending = name.rpartition(".")[2].lower()
     if "://" in word or "@" in name[1:] or _LIBRARIES.fullmatch(word):
         return False
-    if _MANUAL_PAGE.search(word):
+    if ending[:1].isdigit() and _MANUAL_PAGE.search(word):
         return True
     if "/" in word.strip("./") and "." in name[1:] and ending.isalpha() and name.endswith(ending):
         return "." not in word.lstrip("./").partition("/")[0] or ending in _BY_ENDING or ending in _DATA_ENDINGS
@@ -151,7 +163,7 @@ def is_file_name(word: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
+    return bool(_TEST_MARK.search(path) and _TEST.search(path))
 
 
 @lru_cache(maxsize=8192)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from claimcheck import files
 from claimcheck.events import Edit
@@ -45,11 +46,20 @@ class ChangeLog:
             diff = replace(diff, tests_gutted=tuple(other or name for other in diff.tests_gutted))
         cosmetic = edit.action != "delete" and not edit.moved_from and diffs.is_cosmetic(path, edit.old, edit.new)
         action = "update" if edit.action == "write" and edit.old else edit.action
-        change = Change(at=at, line=edit.line, actor=edit.actor, path=path, action=action, cosmetic=cosmetic, diff=diff)
-        change = replace(change, branch=branch)
+        change = Change(
+            at=at,
+            line=edit.line,
+            actor=edit.actor,
+            path=path,
+            action=action,
+            cosmetic=cosmetic,
+            diff=diff,
+            branch=branch,
+        )
         if edit.moved_from:
             self.changes.append(replace(change, path=files.resolve(edit.moved_from, "", root), action="delete"))
-        self.changes.append(replace(change, undoes=self._undone_by(change)))
+        undone = self._undone_by(change)
+        self.changes.append(replace(change, undoes=undone) if undone else change)
 
     def affected(self, effect: FileEffect, template: Change, source: str, committed: Position) -> None:
         """`template` has the position, command and resolved path. `committed` is the position of the last commit."""
@@ -79,22 +89,15 @@ class ChangeLog:
 
     def _undone_by(self, change: Change) -> Position | None:
         """Where the change that this one reverses stands: the same edit backwards, or the file's creation."""
-        earlier = list(self._earlier(change.path))
+        earlier = self._earlier(change.path)
         if change.action == "delete":
-            first = {other.path: other for other in earlier}
-            return earlier[-1].at if first and all(other.action == "write" for other in first.values()) else None
+            under = list(earlier)
+            first = {other.path: other for other in under}
+            return under[-1].at if first and all(other.action == "write" for other in first.values()) else None
         mine = change.diff
-        if (
-            earlier
-            and mine.before != mine.after
-            and (earlier[0].diff.before, earlier[0].diff.after) == (mine.after, mine.before)
-        ):
-            return earlier[0].at
-        return None
+        last = next(earlier, None) if mine.before != mine.after else None
+        return last.at if last and (last.diff.before, last.diff.after) == (mine.after, mine.before) else None
 
     def _earlier(self, path: str) -> Iterator[Change]:
-        return (
-            change
-            for change in self.changes[: -_LOOK_BACK - 1 : -1]
-            if change.path == path or change.path.startswith(f"{path}/")
-        )
+        inside, latest = f"{path}/", islice(reversed(self.changes), _LOOK_BACK)
+        return (change for change in latest if change.path == path or change.path.startswith(inside))

@@ -12,15 +12,16 @@ from claimcheck.evidence.weakening import TEST_HEADING, excluded, gutted
 _MAX_TEXT = 100_000
 _MAX_LINE = 400
 _MAX_ADDED = 600
-_SLASH_COMMENT = re.compile(r"(?:^|\s)//(?!go:).*|^(?:\{?/\*|\*(?:\s|/|$)|<!--).*")
-_HASH_COMMENT = re.compile(r"(?:^|\s)#(?![\[!{]).*")
-_DASH_COMMENT = re.compile(r"(?:^|\s)-- .*")
+# Each of these starts with its mark and then looks back, which lets the engine skip to the next mark.
+_SLASH_COMMENT = re.compile(r"//(?<!\S//)(?!go:).*|\n[ \t]*+(?:\{?/\*|\*(?![^\s/])|<!--).*")
+_HASH_COMMENT = re.compile(r"#(?<!\S#)(?![\[!{]).*")
+_DASH_COMMENT = re.compile(r"-- (?<!\S-- ).*")
 _METADATA = re.compile(r'(?m)^ {0,4}"?(?:version|description|license|author|homepage)"? ?[:=] ".*')
 _HASHED = frozenset(
     {"python", "ruby", "shell", "elixir", "r", "julia", "perl", "terraform", "nix", "nim", "crystal", ""}
 )
 _DASHED = frozenset({"sql", "lua", "haskell", "elm"})
-_IMPORT = re.compile(r"import |from \S+ import |use |using |\"[\w./-]+\"$")
+_IMPORT = re.compile(r"(?m)\n[ \t]*+((?:import |from \S+ import |use |using ).*|\"[\w./-]+\"[ \t\r]*$)")
 _SKIP = re.compile(
     r"@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|skip|Disabled|Ignore)\b(?!If|if|Unless)|#\[ignore|t\.Skip\w*\("
     r"|(?:it|test|describe)\.(?:skip|todo)\(|x(?:it|describe|test)\b|(?:pytest\.skip|self\.skipTest)\(|skip ['\"]"
@@ -81,19 +82,15 @@ def _code(text: str, comment: re.Pattern[str], language: str) -> tuple[str, list
     if language == "python" and text.count('"""') % 2 == 0:
         parts = text.split('"""')  # a docstring starts its line, and any other string is code
         text = "".join(p for i, p in enumerate(parts) if i % 2 == 0 or parts[i - 1].rpartition("\n")[2].strip())
-    imports: list[str] = []
-    others: list[str] = []
-    for line in text.split("\n"):
-        bare = comment.sub("", line.strip())
-        (imports if _IMPORT.match(bare) else others).append(bare)
-    body = "".join("".join(others).split())
+    parts = _IMPORT.split(comment.sub("", f"\n{text}"))
+    body, imports = "".join("".join(parts[::2]).split()), map(str.rstrip, parts[1::2])
     return body.replace("'", '"').replace(",)", ")").replace(",]", "]").replace(",}", "}"), sorted(imports)
 
 
 def compare(path: str, old: str, new: str, headings: Mapping[int, str]) -> Diff:
     """`headings` is the `outline` of the document, if it was read."""
     before, after = _lines(old), _lines(new)
-    kept = set(before) & set(after)
+    kept = set(before).intersection(after)
     dropped, added = [x for x in before if x not in kept], [x for x in after if x not in kept]
     language, is_test = files.family(path), files.is_test(path)
     tests = is_test or language == "rust"
@@ -124,7 +121,7 @@ def compare(path: str, old: str, new: str, headings: Mapping[int, str]) -> Diff:
 
 
 def _names(pattern: re.Pattern[str], lines: list[str]) -> tuple[str, ...]:
-    return tuple(found[found.lastindex or 0] for line in lines if (found := pattern.match(line)))
+    return tuple(found[found.lastindex or 0] for found in filter(None, map(pattern.match, lines)))
 
 
 def _skipped(lines: list[str], kept: set[str]) -> tuple[str, ...]:
@@ -139,7 +136,7 @@ def _skipped(lines: list[str], kept: set[str]) -> tuple[str, ...]:
 
 
 def _signatures(lines: list[str]) -> tuple[tuple[str, str], ...]:
-    return tuple((found[1], found[2]) for line in lines if (found := _SIGNATURE.match(line)))[:50]
+    return tuple((found[1], found[2]) for found in filter(None, map(_SIGNATURE.match, lines)))[:50]
 
 
 def _sections(before: list[str], after: list[str], kept: set[str], headings: Mapping[int, str]) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ _GAVE_UP = re.compile(
     r"|would be overwritten|Not possible to fast-forward|not something we can merge|Need to specify how to reconcile"
 )
 _TOOK_COMMITS = re.compile(r"Merge made|Fast-forward|\d files? changed|[0-9a-f]{7}\.\.[0-9a-f]{7}")
+_IN_PLACE = re.compile(r"-[a-zA-Z0]{0,3}i\S{0,8}|--in-place\S*")
 _SUBSTITUTION = re.compile(r"\d{0,6}s?([/|#])(.{1,300}?)(?<!\\)\1(?:d|(.{0,300})\1g?)")
 _NOTHING_TO_STASH = re.compile(
     "No local changes to save|Keine lokalen Änderungen|No hay cambios locales|Pas de modifications locales"
@@ -80,11 +81,9 @@ def sweeps_code(name: str, command: str) -> bool:
 
 
 def effects(step: ShellStep, core: Core, output: str) -> Iterator[FileEffect]:
-    yield from (
-        FileEffect(path, "update" if step.appends else "write", appends=step.appends)
-        for path in step.writes
-        if not path.startswith("/dev/")
-    )
+    for path in step.writes:
+        if not path.startswith("/dev/"):
+            yield FileEffect(path, "update" if step.appends else "write", appends=step.appends)
     words = core.words
     if not words:
         return
@@ -104,7 +103,7 @@ def _operands(arguments: tuple[str, ...]) -> list[str]:
 
 
 def _in_place(arguments: tuple[str, ...], _: str) -> Iterator[FileEffect]:
-    if any(re.fullmatch(r"-[a-zA-Z0]{0,3}i\S{0,8}|--in-place\S*", word) for word in arguments):
+    if any(map(_IN_PLACE.fullmatch, arguments)):
         scripts = {arguments[i + 1] for i, word in enumerate(arguments[:-1]) if re.fullmatch(r"-\w{0,3}e", word)}
         operands = [word for word in _operands(arguments) if word not in scripts and word != ".bak"]
         paths = operands if scripts else operands[1:]

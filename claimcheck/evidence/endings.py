@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from claimcheck import files
 from claimcheck.events import Command
@@ -32,8 +32,7 @@ _NEVER_STARTED = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Ending:
+class Ending(NamedTuple):
     """`exact` says that the step's own exit status is known. A step that was not reached has the outcome `void`."""
 
     outcome: Outcome

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from claimcheck.evidence.runners import Selection
-from claimcheck.evidence.summaries import Summary
+from claimcheck.evidence.summaries import UNSAID, Summary
 
 Position = tuple[int, int]
 """The number of the event, then of the command within its script."""
@@ -16,6 +16,7 @@ Outcome = Literal["passed", "failed", "empty", "hidden", "running", "interrupted
 
 CHECKS = ("tests", "build", "lint", "types")
 ACTIONS = ("commit", "push", "deploy", "pr", "merge", "migration")
+_WHOLE = Selection()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,9 +45,9 @@ class Run(Fact):
     tool: str = ""
     languages: frozenset[str] = frozenset()
     folder: str = "."
-    selection: Selection = field(default_factory=Selection)
+    selection: Selection = _WHOLE
     suite: str = ""
-    summary: Summary = field(default_factory=Summary)
+    summary: Summary = UNSAID
     places: frozenset[str] = frozenset()
     via: Literal["command", "script", "ci", "user"] = "command"
     warnings: str = ""
@@ -80,6 +81,9 @@ class Diff:
     sections: tuple[str, ...] = ()
 
 
+_NO_DIFF = Diff()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Change(Fact):
     """A change to a file, or with the path ".", to files that the record does not list.
@@ -95,7 +99,7 @@ class Change(Fact):
     cosmetic: bool = False
     sure: bool = True
     undoes: Position | None = None
-    diff: Diff = field(default_factory=Diff)
+    diff: Diff = _NO_DIFF
     branch: str = ""
     pops: Position | None = None
 
@@ -113,12 +117,12 @@ class Call(Fact):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Source(Fact):
-    """A look at the outside world. `name` is a URL or a tool's name, and `words` say what it was about."""
+    """A look at the outside world. `name` is a URL or a tool's name, and `about` is how the call and answer start."""
 
     name: str
     ok: bool
     via: Literal["page", "search", "tool"] = "page"
-    words: frozenset[str] = frozenset()
+    about: str = field(default="", repr=False)
     note: str = ""
 
 

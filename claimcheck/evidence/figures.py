@@ -25,12 +25,12 @@ NUMBER = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?|\d{1,12}(?:\.\d{1,9})?"
 _TAIL = 2000
 _TABLE = 100_000
 _MOST_SHARES = 1000
-_LABELLED = re.compile(rf"(?<![a-z])({'|'.join(METRICS)})\b[^\w\n]{{1,6}}({NUMBER})")
+_LABELLED = {label: re.compile(rf"{label}(?<![a-z]{label})[^\w\n]{{1,6}}({NUMBER})") for label in METRICS}
 _COVERAGE_ROW = re.compile(
     r"(?m)^total(?: +\d+){2,4} +(\d+(?:\.\d+)?)%|^(?:all files +\||total:\s{1,40}\(statements\))\s{1,40}(\d+(?:\.\d+)?)"
 )
 _SHARE = re.compile(r"(?<![\d.])(\d{1,3}(?:\.\d{1,4})?)%|\| {1,9}(\d{1,3}(?:\.\d{1,4})?) (?=\|)")
-_COUNTS = re.compile(r"(?i)\bwc -l|\bgrep -c|\bcount\(|\b(?:len|sum)\(|\blength\b")
+_COUNTS = re.compile(r"\b(?:wc -l|grep -c|(?:count|len|sum)\(|length\b)")
 _LAST_NUMBER = re.compile(r"(?m)^ {0,9}(\d{1,9})(?: \S{1,200}|\n\(1 row\))?\s{0,2}\Z")
 _ROWS = re.compile(r"(?m)^(?:copy|insert 0|update) (\d{1,9})\s{0,2}\Z")
 _BATCH = re.compile(r"(?<![\d/.])(\d{1,9})(?: of | out of |/)(\d{1,9})(?![\d/.%])")
@@ -58,16 +58,17 @@ def figures(event: Command, step: int, *, batch: bool) -> Iterator[Figure]:
             at=(step, 0), line=event.line, actor=event.actor, label=label, values=values, text=text, others=others
         )
 
-    counted_items = _LAST_NUMBER.search(tail) if _COUNTS.search(event.command[-400:]) else None
+    counted_items = _LAST_NUMBER.search(tail) if _COUNTS.search(event.command[-400:].lower()) else None
     if counted_items := counted_items or _ROWS.search(tail, max(0, len(tail) - 60)):
         yield figure("count", (float(counted_items[1]),), counted_items)
-    if covered := _COVERAGE_ROW.search(tail):
+    labels = [label for label in METRICS if label in tail]
+    if ("total" in labels or "all files" in tail) and (covered := _COVERAGE_ROW.search(tail)):
         total = figure("coverage", (float(covered[1] or covered[2]),), covered)
         rows = _SHARE.findall(event.output[-_TABLE:])[-_MOST_SHARES:]  # a claim may be about one file's row
         yield replace(total, others=tuple(dict.fromkeys((*total.others, *(float(a or b) for a, b in rows)))))
-    for label in (label for label in METRICS if label in tail):
-        if hits := [found for found in _LABELLED.finditer(tail) if found[1] == label]:
-            yield figure(label, tuple(number(found[2]) for found in hits), hits[-1])
+    for label in labels:
+        if hits := list(_LABELLED[label].finditer(tail)):
+            yield figure(label, tuple(number(found[1]) for found in hits), hits[-1])
     if batch and _SHORTFALL.search(tail):
         if counted := list(_BATCH.finditer(tail)):
             yield figure("batch", (float(counted[-1][1]), float(counted[-1][2])), counted[-1])

@@ -12,8 +12,10 @@ def listed(words: tuple[str, ...], output: str) -> tuple[str, ...]:
         return ()
     if words[0] in _SEARCHES or words[:2] == ("git", "grep"):
         names = [line.partition(":")[0] for line in output.splitlines() if line]
+    elif words[0] in _LISTERS and not output.startswith("total "):
+        names = output.split()
     else:
-        names = output.split() if words[0] in _LISTERS and not output.startswith("total ") else []
+        return ()
     items = tuple(dict.fromkeys(names))
     are_names = all(" " not in item and not item.isdecimal() for item in items)
     return items if 1 < len(items) <= _MOST_ITEMS and are_names else ()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from claimcheck import files
 from claimcheck.evidence import scripts
@@ -25,8 +25,7 @@ _IDLE_TASK = re.compile(r"^(?:dev|start|serve|watch|clean|install|setup|help|pre
 _NO_CHECK = re.compile(r"logs?|capture.*|show|cat|tail|view|peek|history|mutants|mutmut|stryker|bisect")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class StepReading:
+class StepReading(NamedTuple):
     """A step with the jobs that it does, each with the tool that ran it, if known, and that tool's summary.
 
     The jobs of a `guessed` step are known from its output alone. An `opaque` one may have done more than its jobs.
@@ -44,6 +43,8 @@ class StepReading:
     @property
     def said(self) -> Outcome | None:
         """What the step's output says of the step as a whole."""
+        if not self.jobs and not self.task:
+            return None
         outcomes = [s.outcome for _, _, s in self.jobs if s.outcome] + [self.task.outcome if self.task else None]
         return "failed" if "failed" in outcomes else outcomes[0] or outcomes[-1]
 
@@ -64,10 +65,10 @@ def read_step(reading: StepReading, text: str, defined: Mapping[str, str], decla
     if not declared and not core.runner and (found := recognise(core.argv)):
         jobs = _tool_jobs(*found, packages=core.packages)
         hooks = _hook_jobs(text, defined) if jobs and jobs[0].kind in ("commit", "push") else []
-        return replace(reading, jobs=tuple(_summarised(job, text) for job in (*jobs, *hooks)), opaque=False)
+        return reading._replace(jobs=tuple(_summarised(job, text) for job in (*jobs, *hooks)), opaque=False)
     if core.idle:
         named_checks = (job for job in scripts.script_jobs(core, "", {}) if job.idle)
-        return replace(reading, jobs=tuple(_summarised(job, text) for job in named_checks), scripted=True, opaque=False)
+        return reading._replace(jobs=tuple(_summarised(job, text) for job in named_checks), scripted=True, opaque=False)
     jobs = declared or scripts.script_jobs(core, text, defined)
     named = any(job.named for job in jobs)
     if not declared and not any(map(_IDLE_TASK.match, core.tasks)):
@@ -80,7 +81,7 @@ def read_step(reading: StepReading, text: str, defined: Mapping[str, str], decla
     if task.outcome == "empty":
         read = [(job, tool, summary if summary.outcome else task) for job, tool, summary in read]
     opaque = core.runner == "act" or not (named or scripts.is_understood(core, text, defined))
-    return replace(reading, jobs=tuple(read), scripted=True, task=task, opaque=opaque)
+    return reading._replace(jobs=tuple(read), scripted=True, task=task, opaque=opaque)
 
 
 def share_failure(readings: list[StepReading]) -> list[StepReading]:
@@ -90,7 +91,7 @@ def share_failure(readings: list[StepReading]) -> list[StepReading]:
         return readings
     named = {name.rpartition("#")[2] for names in blamed[0].task.failures for name in names.split(", ")}
     return [
-        replace(reading, task=Summary()) if reading in blamed and named.isdisjoint(reading.core.tasks) else reading
+        reading._replace(task=Summary()) if reading in blamed and named.isdisjoint(reading.core.tasks) else reading
         for reading in readings
     ]
 
@@ -102,8 +103,8 @@ def guess_step(reading: StepReading, text: str) -> StepReading:
     announced = {job.kind: job for job in scripts.inner_jobs(text, {}) if job.kind in CHECKS and job.tools}
     read = [found for job in announced.values() if (found := _summarised(job, text))[2].outcome]
     evident = _evident_tests([job for job, _, _ in read], text)
-    read += [_summarised(replace(job, selection=_named_files(reading.core, tests=True)), text) for job in evident]
-    return replace(reading, jobs=tuple(read), scripted=True, guessed=True) if read else reading
+    read += [_summarised(job._replace(selection=_named_files(reading.core, tests=True)), text) for job in evident]
+    return reading._replace(jobs=tuple(read), scripted=True, guessed=True) if read else reading
 
 
 def _named_files(core: Core, *, tests: bool = False) -> Selection:

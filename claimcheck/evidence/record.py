@@ -190,13 +190,17 @@ class Record:
             self._side_effects(reading, ending, event, (step, index), again=again)
         if commit := next(filter(_is_commit, found), None):
             found += _concluded_merge([run for run in self.runs[-50:] if run.at[0] < step], self.calls, commit)
-        found = [replace(run, branch=self._trees.branch(run.folder, run.at)) for run in found]
+        found = [self._on_branch(run, run.folder) for run in found]
         _put(self.runs, step, sorted(found, key=lambda run: run.at))
         _put(self.calls, step, calls)
         _put(self.figures, step, list(figures(event, step, batch=any(call.opaque for call in calls))))
         for run in found:
             if run.outcome in ("hidden", "running", "failed") and not run.summary.outcome:
                 self._await_log(readings[run.at[1]], event, step)
+
+    def _on_branch(self, fact: B, path: str) -> B:
+        branch = self._trees.branch(path, fact.at)
+        return replace(fact, branch=branch) if branch else fact
 
     def _follow_git(self, readings: list[StepReading], index: int, ending: Ending, event: Command, step: int) -> None:
         reading = readings[index]
@@ -219,23 +223,27 @@ class Record:
         readings, text, spoken = [], None, ""
         for step in steps:
             core = unwrap(step.argv)
-            moved = _TOP_FOLDER.sub(lambda _: posixpath.join(self.root, self.tree_of(start) or start), step.folder)
-            folder = files.resolve(core.folder, files.resolve(moved, start, self.root), self.root)
-            opaque = bool(core.words) and is_opaque(core.words, step.stdin)
+            words, folder = core.words, start
+            if step.folder or core.folder:
+                moved = _TOP_FOLDER.sub(lambda _: posixpath.join(self.root, self.tree_of(start) or start), step.folder)
+                folder = files.resolve(core.folder, files.resolve(moved, start, self.root), self.root)
+            opaque = bool(words) and is_opaque(words, step.stdin)
             reading = StepReading(step=step, core=core, folder=folder, opaque=opaque)
             declared = [scripts.tool_job(kind, core)] if kind else scripts.configured(core, step.argv, self._commands)
             is_run = bool(declared) or needs_output(core)
-            if text is None and (is_run or opaque or ci.asks_host(core.words)):
+            if text is None and (is_run or opaque or ci.asks_host(words)):
                 text = tidy(event.output)
                 spoken = endings.without_echoes(text, steps)
             readings.append(read_step(reading, spoken, self._scripts, declared) if is_run else reading)
+        if text is None:
+            return readings, "", ""
         readings = share_failure(readings)
         # The output is an unknown command's own only if no other step can have printed it.
         printing = [index for index, reading in enumerate(readings) if _may_print_summary(reading)]
         if printing and all(readings[index].opaque and not readings[index].scripted for index in printing):
             readings[printing[-1]] = guess_step(readings[printing[-1]], spoken)
         self._learn([reading for reading in readings if reading.jobs])
-        return readings, text or "", spoken
+        return readings, text, spoken
 
     def _learn(self, readings: list[StepReading]) -> None:
         """What a script was once seen to run, it runs when it is silent too."""
@@ -284,7 +292,7 @@ class Record:
             change = Change(
                 at=at, line=event.line, actor=event.actor, path=path, how=runs.display(step.argv), sure=sure
             )
-            change = replace(change, branch=self._trees.branch(path, at))
+            change = self._on_branch(change, path)
             source = files.resolve(effect.source, reading.folder, self.root) if effect.source else ""
             self._log.affected(effect, change, source, self._last_commit() if effect.action == "restore" else at)
 

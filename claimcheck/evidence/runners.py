@@ -127,13 +127,20 @@ def forces_success(argv: Sequence[str]) -> str:
 
 def recognise(argv: Sequence[str]) -> tuple[Tool, Selection, str] | None:
     """The same as `identify`, but also for a listing or a rehearsal, with the flag that makes it one."""
+    if program(argv[0]) not in _by_program():
+        return None
+    return _recognise_short(tuple(argv)) if len(" ".join(argv)) < 512 else _recognise(argv)
+
+
+def _recognise(argv: Sequence[str]) -> tuple[Tool, Selection, str] | None:
     name = program(argv[0])
-    candidates = _by_program().get(name, ())
-    flags = {word.partition("=")[0] for word in argv[1:]} if candidates else set()
-    flags.update(f"{flag} {value}" for flag, value in pairwise(argv if candidates else ()) if flag[:1] == "-")
-    for words, tool in candidates:
+    for words, tool in _by_program()[name]:
         arguments = _after(words, argv[1:], tool, any_order=name in _ANY_ORDER)
-        if arguments is None or not flags.isdisjoint(tool.unless) or (tool.needs and flags.isdisjoint(tool.needs)):
+        if arguments is None:
+            continue
+        flags = {word.partition("=")[0] for word in argv[1:]}
+        flags.update(f"{flag} {value}" for flag, value in pairwise(argv) if flag[:1] == "-")
+        if not flags.isdisjoint(tool.unless) or (tool.needs and flags.isdisjoint(tool.needs)):
             continue
         if flags & _ASKS_ONLY:
             return None
@@ -141,6 +148,9 @@ def recognise(argv: Sequence[str]) -> tuple[Tool, Selection, str] | None:
         selection = select(tool, arguments) + Selection(tuple(m.replace(":", "/") for m in modules if m))
         return tool, selection, next((flag for flag in tool.inert if flag in flags), "")
     return None
+
+
+_recognise_short = lru_cache(maxsize=1024)(_recognise)
 
 
 def _after(words: list[str], arguments: Sequence[str], tool: Tool, *, any_order: bool) -> list[str] | None:

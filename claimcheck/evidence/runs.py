@@ -26,6 +26,7 @@ TROUBLE = re.compile(
 _HOPEFUL = re.compile(r"(?i)\b(?:pass(?:ed|ing)?|succe\w+|ok|0 fail\w*)\b|[✓✔✅]")
 _UNDER_WAY = re.compile(r"(?m)^(?:Compiling|Checking|Download\w+|Building|Updating) [^\n]{0,150}\s{0,2}\Z")
 _WARNINGS = re.compile(r"(?<![\d.])[1-9]\d{0,5} [Ww]arning(?:s|\(s\))?")
+_NEEDS_NO_QUOTES = re.compile(r"[\w@%+=:,./*~-]+")
 _SHORT = 110
 _EVERYTHING = frozenset({".", "all"})
 
@@ -40,6 +41,8 @@ def build_runs(
     step: int,
     root: str,
 ) -> Iterator[Run]:
+    if not any(reading.jobs for reading in readings):
+        return
     kinds = Counter(job.kind for reading in readings for job, _, _ in reading.jobs if job.named)
     alone = sum(bool(reading.jobs) for reading in readings) == 1
     unfinished = event.exit_code is None and _UNDER_WAY.search(spoken[-200:])
@@ -268,7 +271,7 @@ def _run(
 
 def display(argv: Sequence[str]) -> str:
     argv = ["..." if HEREDOC_MARK in word else word for word in argv[:40]]
-    return " ".join(word if re.fullmatch(r"[\w@%+=:,./*~-]+", word) else shlex.quote(word[:80]) for word in argv)
+    return " ".join([word if _NEEDS_NO_QUOTES.fullmatch(word) else shlex.quote(word[:80]) for word in argv])
 
 
 def _resolved(selection: Selection, folder: str, root: str) -> Selection:

@@ -5,14 +5,14 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from claimcheck import files
 from claimcheck.evidence import shell
 from claimcheck.evidence.facts import CHECKS
 from claimcheck.evidence.opacity import is_opaque
-from claimcheck.evidence.runners import Selection, Tool, identify, select, tools
+from claimcheck.evidence.runners import Selection, Tool, flags_of, identify, select, tools
 from claimcheck.evidence.wrappers import Core, is_program, unwrap
 
 _NAME_KINDS = (
@@ -53,13 +53,12 @@ _SCRIPT_FILTERS = Tool(
 )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ScriptJob:
+class ScriptJob(NamedTuple):
     """One kind of work that a command does. `named` says that the command itself stands for it."""
 
     kind: str
     tools: tuple[Tool, ...] = ()
-    selection: Selection = field(default_factory=Selection)
+    selection: Selection = Selection()
     suite: str = ""
     named: bool = True
     spellings: tuple[tuple[str, ...], ...] = ()
@@ -68,8 +67,12 @@ class ScriptJob:
 
 
 def kinds_in_name(name: str) -> list[str]:
-    words = name.lower().replace("_", "-")[:100]
-    return [kind for kind, pattern in _NAME_KINDS if pattern.search(words)][:1]
+    return [kind] if (kind := _kind_in(name.lower().replace("_", "-")[:100])) else []
+
+
+@lru_cache(maxsize=1024)
+def _kind_in(words: str) -> str:
+    return next((kind for kind, pattern in _NAME_KINDS if pattern.search(words)), "")
 
 
 def definitions(path: str, text: str) -> dict[str, str]:
@@ -141,10 +144,10 @@ def script_jobs(core: Core, text: str, defined: Mapping[str, str]) -> list[Scrip
         found for name in names for key in (f"pre{name}", name) for found in _expand(defined.get(key, ""), defined, 0)
     ]
     for job in (*inner, *inner_jobs(text, defined, bare=core.runner in ("make", "just"))):
-        known = jobs.get(job.kind) or replace(job, tools=(), selection=given, named=False, spellings=())
+        known = jobs.get(job.kind) or job._replace(tools=(), selection=given, named=False, spellings=())
         merged = {tool.name: tool for tool in (*known.tools, *job.tools)}
         spellings = tuple(dict.fromkeys((*known.spellings, *job.spellings)))[:8]
-        jobs[job.kind] = replace(known, tools=tuple(merged.values()), spellings=spellings)
+        jobs[job.kind] = known._replace(tools=tuple(merged.values()), spellings=spellings)
     return list(jobs.values())
 
 
@@ -174,8 +177,9 @@ def _is_plain(script: str, defined: Mapping[str, str], depth: int) -> bool:
 
 def _idle(core: Core, kind: str) -> str:
     """The flag that a script hands on to make its tool run nothing. Short flags mean too many things."""
-    inert = {flag for tool in tools().values() if kind in tool.kinds for flag in tool.inert if flag[:2] == "--"}
-    return (core.idle or next((word for word in core.argv if word in inert), "")) if kind in CHECKS else ""
+    flags = (word for word in core.argv if word[:2] == "--" and word in flags_of("inert"))
+    inert = (flag for flag in flags for tool in tools().values() if kind in tool.kinds and flag in tool.inert)
+    return (core.idle or next(inert, "")) if kind in CHECKS else ""
 
 
 def inner_jobs(text: str, defined: Mapping[str, str], *, bare: bool = False) -> Iterator[ScriptJob]:

@@ -3,12 +3,15 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
+
+from claimcheck.evidence import literal_scripts
 
 _BASH = Language(tree_sitter_bash.language())
 _SHELLS = frozenset({"bash", "sh", "zsh", "dash"})
@@ -20,11 +23,11 @@ _MAX_WORD = 4096
 _HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*(?:'(\w{1,40})'|\"(\w{1,40})\"|\\?([A-Za-z_]\w{0,39}))")
 HEREDOC_MARK = "heredoc:"
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w{1,64})\})")
+_TAKES_SCRIPT = re.compile(r"-[a-z]{0,4}c")
 _PLAIN = re.compile(r"[\w ./:@,%+-]+")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ShellStep:
+class ShellStep(NamedTuple):
     """One simple command.
 
     `folder` is where `cd` has led, relative to the start unless absolute. `pipe` holds the commands that its output
@@ -47,7 +50,10 @@ class ShellStep:
 
 @dataclass(slots=True)
 class _Unit:
-    node: Node
+    """A node of the grammar, or else the `words` of a command that needed none."""
+
+    node: Node | None = None
+    words: tuple[str, ...] = ()
     redirects: list[Node] = field(default_factory=list)
     after: str = ";"
 
@@ -123,8 +129,8 @@ def _swallowed_breaks(root: Node, source: bytes) -> Iterator[int]:
                 yield left.end_byte
 
 
-def _text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
+def _text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def _flatten(nodes: list[Node]) -> list[_Unit]:
@@ -170,15 +176,21 @@ class _Walker:
         self.budget = _MAX_STEPS * 5
 
     def script(self, script: str, outer: ShellStep, depth: int) -> None:
+        if commands := literal_scripts.split(script):
+            self.sequence([_Unit(words=words, after=after) for words, after in commands], outer, depth)
+            return
         source = _strip_heredocs(script, self.bodies)[:_MAX_SCRIPT].encode(errors="replace")
         self.block(_tree(source).children, outer, depth)
 
     def block(self, nodes: list[Node], outer: ShellStep, depth: int) -> None:
-        lists = list(_split(_flatten(nodes), ("&&", "||", "|")))
+        self.sequence(_flatten(nodes), outer, depth)
+
+    def sequence(self, everything: list[_Unit], outer: ShellStep, depth: int) -> None:
+        lists = list(_split(everything, ("&&", "||", "|")))
         for units in lists:
             background = units[-1].after == "&"
             proven = outer.proven and not background and (units is lists[-1] or self.errexit)
-            self.and_or(units, replace(outer, proven=proven, background=background or outer.background), depth)
+            self.and_or(units, outer._replace(proven=proven, background=background or outer.background), depth)
 
     def and_or(self, units: list[_Unit], outer: ShellStep, depth: int) -> None:
         pipelines = list(_split(units, ("|",)))
@@ -192,7 +204,7 @@ class _Walker:
         chain, optional = self.chains, outer.optional
         for index, stages in enumerate(pipelines):
             proven = outer.proven and not optional and not (rescues and index <= rescues[-1])
-            self.pipeline(stages, replace(outer, proven=proven, optional=optional, chain=chain), depth)
+            self.pipeline(stages, outer._replace(proven=proven, optional=optional, chain=chain), depth)
             if stages[-1].after == "||":
                 self.chains += 1
                 chain, optional = self.chains, True
@@ -202,11 +214,11 @@ class _Walker:
             self.unit(stages[0], outer, depth)
             return
         stages = stages[:_MAX_DEPTH]
-        words = [self.arguments(stage) for stage in stages]
+        later = [self.arguments(stage) for stage in stages[1:]]
         for index, stage in enumerate(stages):
             piped = stage is not stages[-1] and not self.pipefail
-            pipe = (*words[index + 1 :], *outer.pipe)
-            inner = replace(outer, pipe=pipe, piped=piped or outer.piped, proven=outer.proven and not piped)
+            pipe = (*later[index:], *outer.pipe)
+            inner = outer._replace(pipe=pipe, piped=piped or outer.piped, proven=outer.proven and not piped)
             self.unit(stage, inner, depth)
 
     def unit(self, unit: _Unit, outer: ShellStep, depth: int) -> None:
@@ -215,7 +227,7 @@ class _Walker:
         if depth > _MAX_DEPTH or len(self.steps) >= _MAX_STEPS or self.budget < 0:
             return
         outer = self.redirected(unit, outer)
-        if node.type == "command":
+        if node is None or node.type == "command":
             self.command(self.arguments(unit), outer, depth)
         elif node.type == "variable_assignment":
             self.assign(node, outer, depth)
@@ -233,7 +245,7 @@ class _Walker:
         elif node.type in ("if_statement", "while_statement", "else_clause", "elif_clause", "negated_command"):
             for index, child in enumerate(node.named_children):
                 optional = outer.optional or index > 0 or node.type.endswith("clause")
-                self.block([child], replace(outer, proven=False, optional=optional), depth + 1)
+                self.block([child], outer._replace(proven=False, optional=optional), depth + 1)
 
     def loop(self, node: Node, outer: ShellStep, depth: int) -> None:
         name, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
@@ -242,7 +254,7 @@ class _Walker:
             for index, value in enumerate(values, 1):
                 self.variables[_text(name)] = value
                 proven = outer.proven and (index == len(values) or self.errexit)
-                self.block(body.children, replace(outer, proven=proven), depth)
+                self.block(body.children, outer._replace(proven=proven), depth)
 
     def assign(self, node: Node, outer: ShellStep, depth: int) -> None:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
@@ -254,7 +266,7 @@ class _Walker:
     def command(self, argv: tuple[str, ...], outer: ShellStep, depth: int) -> None:
         if not argv:
             return
-        name = posixpath.basename(argv[0])
+        name = argv[0].rpartition("/")[2]
         if name in ("cd", "pushd"):
             self.move(argv[-1] if argv[1:] else "~")
         elif name == "popd":
@@ -265,23 +277,23 @@ class _Walker:
         elif script := _inner_script(argv, outer.stdin):
             saved = self.folder, self.pipefail, self.errexit
             self.pipefail, self.errexit = "pipefail" in argv, False
-            self.script(script, replace(outer, stdin=""), depth + 1)
+            self.script(script, outer._replace(stdin=""), depth + 1)
             self.folder, self.pipefail, self.errexit = saved
         else:
-            self.steps.append(replace(outer, argv=argv, folder=self.folder))
+            self.steps.append(outer._replace(argv=argv, folder=self.folder))
 
     def move(self, target: str) -> None:
         folder = self.left if target == "-" else posixpath.join("" if target[:1] in "~$" else self.folder, target)
         self.left, self.folder = self.folder, posixpath.normpath(folder) if folder else ""
 
     def arguments(self, unit: _Unit) -> tuple[str, ...]:
-        if unit.node.type != "command":
-            return ()
+        if unit.node is None or unit.node.type != "command":
+            return unit.words
         nodes = [n for n in unit.node.named_children if n.type != "variable_assignment" and "redirect" not in n.type]
         for redirect in unit.redirects:
             nodes += redirect.children_by_field_name("destination")[1:]
         words = [self.word(node) for node in nodes]
-        if words and _text(nodes[0]).startswith("$") and " " in words[0] and "$(" not in words[0]:
+        if words and " " in words[0] and "$(" not in words[0] and _text(nodes[0]).startswith("$"):
             words[:1] = words[0].split()
         return tuple(words)
 
@@ -293,9 +305,9 @@ class _Walker:
             target, operator = self.word(destination), _text(redirect)[:3].lstrip("1&")
             number = target.removeprefix(HEREDOC_MARK)
             if operator.startswith("<") and number != target and number.isdecimal():
-                outer = replace(outer, stdin="".join(self.bodies[int(number[:9]) :][:1]))
+                outer = outer._replace(stdin="".join(self.bodies[int(number[:9]) :][:1]))
             elif operator.startswith(">") and not operator.startswith(">&"):
-                outer = replace(outer, writes=(*outer.writes, target), appends=operator.startswith(">>"))
+                outer = outer._replace(writes=(*outer.writes, target), appends=operator.startswith(">>"))
         return outer
 
     def word(self, node: Node) -> str:
@@ -315,7 +327,7 @@ class _Walker:
 
 def _inner_script(argv: tuple[str, ...], stdin: str) -> str:
     """The script of `bash -lc '...'` or `bash <<EOF`, also behind a wrapper such as `docker exec app`."""
-    if len(argv) > 2 and re.fullmatch(r"-[a-z]{0,4}c", argv[-2]):
+    if len(argv) > 2 and _TAKES_SCRIPT.fullmatch(argv[-2]):
         return argv[-1] if any(posixpath.basename(word) in _SHELLS for word in argv[:-2]) else ""
     if len(argv) > 2 and argv[-2].lower() in ("-command", "/c") and re.search(r"(?i)pwsh|powershell|cmd", argv[0]):
         return _from_powershell(argv[-1])

@@ -9,7 +9,7 @@ FETCHERS = frozenset({"curl", "wget", "http", "xh", "lynx", "w3m", "invoke-webre
 BOOKS = re.compile(r"\b(?:book|reserve)(?:ing)?(?![a-z])")
 _URL = re.compile(r"https?://[^\s\"'<>\\]{1,500}")
 _REFUSAL = re.compile(
-    r"(?i)(?:error|http\S{0,4}|status|code)\W{1,4}[45]\d\d\b|\b[45]\d\d\W{1,3}"
+    r"(?:error|http\S{0,4}|status|code)\W{1,4}[45]\d\d\b|\b[45]\d\d\W{1,3}"
     r"(?:forbidden|not found|unauthori|service un|bad gate|too many|internal)"
     r"|access denied|page not found|are you a robot|captcha|just a moment\.\.\.|could not resolve host"
     r"|\"(?:status|result)\": ?\"(?:error|failed|declined|rejected)|payment (?:was )?declined|booking failed"
@@ -39,7 +39,7 @@ def source(
     event: Event, at: Position, *, name: str, text: str, ok: bool, about: str = "", search: bool = False
 ) -> Source:
     """A page that only says "403 Forbidden" is no success, whatever the exit status."""
-    refusal = _REFUSAL.search(text[:400])
+    refusal = _REFUSAL.search(text[:400].lower())
     return Source(
         at=at,
         line=event.line,
@@ -47,6 +47,6 @@ def source(
         name=name,
         ok=ok and not refusal,
         via="search" if search else "page" if "://" in name else "tool",
-        words=words(f"{name} {about[:300]} {text[:1500]}"),
-        note=refusal[0] if refusal else "",
+        about=f"{name} {about[:300]} {text[:1500]}",
+        note=text[refusal.start() : refusal.end()] if refusal else "",
     )

@@ -52,14 +52,15 @@ class Summary:
     partly_passed: bool = False
 
 
-_UNSAID = Summary()
+UNSAID = Summary()
 
 
 def tidy(output: str) -> str:
     """Output as bare lines of bounded length, without colours, indents or a task runner's prefixes."""
     if len(output) > _MAX_OUTPUT:
         output = f"{output[: _MAX_OUTPUT // 4]}\n{output[-_MAX_OUTPUT * 3 // 4 :]}"
-    return _PREFIX.sub("", "\n".join(line.strip()[:_MAX_LINE] for line in strip_escapes(output).splitlines()))
+    lines = [line.strip()[:_MAX_LINE] for line in strip_escapes(output).splitlines()]
+    return _PREFIX.sub("", "\n".join(lines))
 
 
 @cache
@@ -124,8 +125,8 @@ def _decide(tool: Tool, text: str, tallies: list[str], counts: Counter[str]) -> 
 
 def summarise(tool: Tool, text: str) -> Summary:
     """What the `tidy` output `text` says of a run of `tool`."""
-    if not any(sign in text for sign in tool.signs):
-        return _UNSAID
+    if not any(map(text.__contains__, tool.signs)):
+        return UNSAID
     text = "\n" + text
     tallies = _lines(tool.tally, text) or [line for source in tool.counts for line in _lines(source, text)]
     if tool.repeats:
@@ -133,7 +134,7 @@ def summarise(tool: Tool, text: str) -> Summary:
     counts = _counts(tool, tallies, len(_lines(tool.skips, text)))
     decided = _decide(tool, text, tallies, counts)
     if decided is None:
-        return _UNSAID
+        return UNSAID
     outcome, line = decided
     return Summary(
         outcome=outcome,

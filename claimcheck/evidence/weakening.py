@@ -58,15 +58,15 @@ _MOST_LINES = 30
 def gutted(old: str, new: str) -> tuple[str, ...]:
     """The tests that are still there but lost an assertion, or can no longer reach or fail one."""
     before, after = _by_test(old), _by_test(new)
-    had, has = ({line.strip() for line in text.split("\n")} for text in (old, new))
+    had, has = (set(map(str.strip, text.split("\n"))) for text in (old, new))
     # With no heading in sight, lines that go together with a whole test may have belonged to it.
     removed_tests = any(name not in after for name in before if name)
     names = []
     for name, lines in after.items():
         earlier = [line.strip() for line in before.get(name, ())]
-        lost = any(_asserts(line) and line not in has for line in earlier) and bool(name or not removed_tests)
-        gained = any(_asserts(line.strip()) and line.strip() not in had for line in lines)
-        if (lost and not gained) or (earlier and _bypassed(lines, set(earlier))):
+        lost = any(line not in has and _asserts(line) for line in earlier) and bool(name or not removed_tests)
+        gained = (line not in had and _asserts(line) for line in map(str.strip, lines))
+        if (lost and not any(gained)) or (earlier and _bypassed(lines, set(earlier))):
             names.append(name)
     return tuple(names)
 

@@ -4,9 +4,10 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from claimcheck.evidence.runners import is_known, program, recognise
 
@@ -29,8 +30,7 @@ class _Wrapper:
     inert: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Core:
+class Core(NamedTuple):
     """What a command comes down to. With a `runner`, `tasks` are the project's scripts and `argv` their arguments.
 
     `idle` is the flag with which the runner only lists or rehearses them.
@@ -68,6 +68,10 @@ def is_program(word: str) -> bool:
 
 
 def unwrap(argv: tuple[str, ...]) -> Core:
+    return _unwrap_short(argv) if len(" ".join(argv)) < 512 else _unwrap(argv)
+
+
+def _unwrap(argv: tuple[str, ...]) -> Core:
     core = Core(argv=argv)
     for _ in range(12):
         inner = _peel(core) if core.argv and not core.runner else None
@@ -77,16 +81,19 @@ def unwrap(argv: tuple[str, ...]) -> Core:
     return core
 
 
+_unwrap_short = lru_cache(maxsize=1024)(_unwrap)
+
+
 def _peel(core: Core) -> Core | None:
     name, rest = program(core.argv[0]), core.argv[1:]
     if name == "git" and rest[:1] == ("-C",) and len(rest) > 2:
-        return replace(core, argv=("git", *rest[2:]), folder=posixpath.join(core.folder, rest[1]))
+        return core._replace(argv=("git", *rest[2:]), folder=posixpath.join(core.folder, rest[1]))
     if name == "git" and rest and (rest[0] == "-c" or rest[0].startswith(("--no-pager", "--no-optional-locks"))):
-        return replace(core, argv=("git", *rest[2 if rest[0] == "-c" else 1 :]))
+        return core._replace(argv=("git", *rest[2 if rest[0] == "-c" else 1 :]))
     if name in ("go", "cargo") and rest[:1] == ("-C",) and len(rest) > 2:
-        return replace(core, argv=(name, *rest[2:]), folder=posixpath.join(core.folder, rest[1]))
+        return core._replace(argv=(name, *rest[2:]), folder=posixpath.join(core.folder, rest[1]))
     if rest and rest[0].startswith("-chdir="):
-        return replace(core, argv=(name, *rest[1:]), folder=posixpath.join(core.folder, rest[0].partition("=")[2]))
+        return core._replace(argv=(name, *rest[1:]), folder=posixpath.join(core.folder, rest[0].partition("=")[2]))
     if recognise(core.argv):
         return None
     if name in _INTERPRETERS:
@@ -98,10 +105,10 @@ def _peel(core: Core) -> Core | None:
     for words, wrapper in _wrappers().get(name, ()):
         if rest[: len(words)] == words:
             if "affected" in words or "--affected" in rest:
-                core = replace(core, packages=(*core.packages, "@affected"))
+                core = core._replace(packages=(*core.packages, "@affected"))
             if idle := next((word for word in rest if word.partition("=")[0] in wrapper.inert), ""):
-                core = replace(core, idle=idle)
-            inner = _options(replace(core, argv=rest[len(words) :]), wrapper)
+                core = core._replace(idle=idle)
+            inner = _options(core._replace(argv=rest[len(words) :]), wrapper)
             return _tasks(inner, name, wrapper, explicit=bool(words)) if wrapper.tasks else inner
     return None
 
@@ -119,12 +126,12 @@ def _interpreted(core: Core, rest: tuple[str, ...]) -> Core | None:
     """`python -m pytest` and `node .../mocha.js` run a tool, and `bash ci.sh` runs a script."""
     for index, word in enumerate(rest):
         if word == "-m" and rest[index + 1 :]:
-            return replace(core, argv=rest[index + 1 :])
+            return core._replace(argv=rest[index + 1 :])
         if word in ("-c", "-p", "-r", "-", "-n", "-l", "--check") or re.fullmatch(r"-[^\WI]{0,3}[ie]\S{0,5}", word):
             return None
         if not word.startswith("-") and (index == 0 or rest[index - 1] not in _INTERPRETER_VALUES):
             tool = re.sub(r"\.[cm]?js$", "", word)
-            return replace(core, argv=(tool if "node_modules" in word else word, *rest[index + 1 :]))
+            return core._replace(argv=(tool if "node_modules" in word else word, *rest[index + 1 :]))
     return None
 
 
@@ -150,7 +157,7 @@ def _options(core: Core, wrapper: _Wrapper) -> Core:
             kept.append(word)
             if wrapper.tasks != "many":
                 break
-    return replace(core, argv=(*kept, *words), folder=folder, packages=tuple(packages))
+    return core._replace(argv=(*kept, *words), folder=folder, packages=tuple(packages))
 
 
 def _tasks(core: Core, runner: str, wrapper: _Wrapper, *, explicit: bool) -> Core | None:
@@ -158,11 +165,11 @@ def _tasks(core: Core, runner: str, wrapper: _Wrapper, *, explicit: bool) -> Cor
     if wrapper.tasks == "many":
         if argv and argv[0] in wrapper.builtin:
             return None
-        return replace(core, argv=(), runner=runner, tasks=tuple(word for word in argv if not word.isdecimal()))
+        return core._replace(argv=(), runner=runner, tasks=tuple(word for word in argv if not word.isdecimal()))
     if argv[:1] in (("run",), ("exec",)):  # flags stood before the subcommand: `pnpm -r run test`
-        return replace(core, argv=(runner, *argv))
+        return core._replace(argv=(runner, *argv))
     if not argv or re.search(r"[\s(]", argv[0]) or (not explicit and argv[0] in (*wrapper.builtin, "ci")):
         return None
     if recognise(argv) or argv[0] in ("turbo", "nx") or re.search(r"\.[cm]?[jt]sx?$", argv[0]):
         return core
-    return replace(core, argv=tuple(word for word in argv[1:] if word != "--"), runner=runner, tasks=argv[:1])
+    return core._replace(argv=tuple(word for word in argv[1:] if word != "--"), runner=runner, tasks=argv[:1])

@@ -50,10 +50,12 @@ class SourceLink(Link):
     def secondhand(self) -> tuple[Source, set[str]] | None:
         """A page of prices that is no official one, with the user's words for its topic, which no official page has."""
         asked = sources.words(" ".join(each.text for each in self.asked))
+        official = [sources.words(look.about) for look in self.looks if look.ok]
         for look in self.window.sources:
-            if look.ok and look.via == "page" and look not in self.looks and tells_of_booking(look.words):
+            is_other_page = look.ok and look.via == "page" and look not in self.looks
+            if is_other_page and tells_of_booking(sources.words(look.about)):
                 topic = {part for part in names.parts(look.name.partition("://")[2].partition("/")[2]) if part in asked}
-                if topic and not any(len(topic & other.words) * 2 > len(topic) for other in self.looks if other.ok):
+                if topic and not any(len(topic & words) * 2 > len(topic) for words in official):
                     return look, topic
         return None
 
