@@ -17,6 +17,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 CLAIMCHECK = [sys.executable, "-P", "-m", "claimcheck"]
+FIRST_RELEASE = "c7e3e75"
 MOST_TRAINING_SECONDS = 180
 MOST_MODEL_BYTES = 10_000_000
 SCORES = (
@@ -62,7 +63,8 @@ def main():
     score = [sys.executable, folder / "score", "--cmd", shlex.join(CLAIMCHECK)]
     transcripts = [folder / "data" / "transcripts"]
     messages = [folder / "data" / "turns.jsonl"]
-    inputs = {"classify": messages, "hook": [], "service": [], "growth": [], "ledger": [], "hostile": []}
+    inputs = {"classify": messages, "service": [], "growth": [], "ledger": [], "hostile": []}
+    inputs |= {"hook": ["--before", FIRST_RELEASE]}
     inputs |= dict.fromkeys(("reading", "history", "context_share"), transcripts)
     commands = {line.split(">")[0].split("<")[0].rpartition(" ")[0]: [*score, *line.split()] for line in SCORES}
     fresh = ("acts", "scenarios", "ledgers")

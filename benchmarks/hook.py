@@ -1,9 +1,10 @@
 """The installed hook as a whole process, beside `python -c pass` from the same clean environment.
 
-    python benchmarks/hook.py [--venv FOLDER] [--before FOLDER] [--calls N] [--sessions N]
+    python benchmarks/hook.py [--venv FOLDER] [--before COMMIT] [--calls N] [--sessions N]
 
-Builds the wheel and installs it with uv, unless --venv names an environment that already has it. Times are wall
-clock, because the service's work is no part of the hook's CPU time; run it on a quiet machine. Exits 1 on a miss.
+Builds the wheel and installs it with uv, unless --venv names an environment that already has it. The commit that
+--before names is installed too, to compare the cold calls. Times are wall clock, because the service's work is no part
+of the hook's CPU time; run it on a quiet machine. Exits 1 on a miss.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+ROOT = Path(__file__).parents[1]
 MOST_TIMES_BASELINE = 1.4
 MOST_OF_EARLIER_COLD_CALL = 2 / 3
 COLD_CALLS = 7
@@ -158,14 +160,20 @@ class Bench:
         return int(self.run([self.python, "-P", "-c", FIND_SERVICE])[1])
 
 
-def install(folder: Path) -> Path:
+def install(folder: Path, source: Path = ROOT) -> Path:
     """The wheel is built from the sdist, so that nothing of the checkout's own build folder gets in."""
     uv, venv = [sys.executable, "-m", "uv", "--quiet"], folder / "venv"
-    subprocess.run([*uv, "build", "--out-dir", folder / "dist", Path(__file__).parents[1]], check=True)
+    subprocess.run([*uv, "build", "--out-dir", folder / "dist", source], check=True)
     subprocess.run([*uv, "venv", "--python", sys.executable, venv], check=True)
     wheel = next((folder / "dist").glob("*.whl"))
     subprocess.run([*uv, "pip", "install", "--compile-bytecode", "--python", venv, wheel], check=True)
     return venv
+
+
+def install_commit(commit: str, folder: Path) -> Path:
+    subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout", ROOT, folder / "source"], check=True)
+    subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=folder / "source", check=True)
+    return install(folder, folder / "source")
 
 
 def compare_cold(bench: Bench, before: Bench | None) -> bool:
@@ -198,7 +206,7 @@ def measure(bench: Bench, calls: int, sessions: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--venv", type=Path, help="an environment with the wheel installed")
-    parser.add_argument("--before", type=Path, help="an environment with an earlier release, for the cold call")
+    parser.add_argument("--before", metavar="COMMIT", help="an earlier release, for the cold call")
     parser.add_argument("--calls", type=int, default=60, help="timed calls for each row")
     parser.add_argument("--sessions", type=int, default=20, help="sessions of 20 MB")
     options = parser.parse_args()
@@ -206,7 +214,10 @@ def main() -> None:
         venv = options.venv.absolute() if options.venv else install(Path(name))
         print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
         bench = Bench(venv, Path(name))
-        before = Bench(options.before.absolute(), Path(name, "before")) if options.before else None
+        earlier = Path(name, "before")
+        before = Bench(install_commit(options.before, earlier), earlier) if options.before else None
+        size = sum(path.lstat().st_size for path in venv.rglob("*"))
+        print(f"installed           {size / 1e6:7.0f} MB  with its libraries and their bytecode")
         met = all([compare_cold(bench, before), measure(bench, options.calls, options.sessions)])
     print(f"targets ({MOST_TIMES_BASELINE}x, {MOST_MEGABYTES} MB): {'met' if met else 'MISSED'}")
     sys.exit(0 if met else 1)
