@@ -8,10 +8,9 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain
 from pathlib import Path
 
 import numpy as np
@@ -43,10 +42,9 @@ def softmax(scores: Floats) -> Floats:
     return shares
 
 
-def _hashes(names: Sequence[str]) -> NDArray[np.int64]:
+def _hashes(names: Collection[str]) -> NDArray[np.int64]:
     """Python hashes a string's bytes, which are the same for "NO" and "低". Their lengths tell such names apart."""
-    hashes, lengths = (np.fromiter(map(measure, names), np.int64, len(names)) for measure in (hash, len))
-    return hashes ^ lengths
+    return np.fromiter(map(hash, names), np.int64, len(names)) ^ np.fromiter(map(len, names), np.int64, len(names))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -63,22 +61,22 @@ class Head:
         """One row of probabilities for each set of features. Unknown and repeated features count for nothing."""
         if not rows:
             return np.empty((0, len(self.labels)), dtype=np.float32)
-        # The empty name keeps every row from being empty, which reduceat cannot sum.
-        valued = [(row if isinstance(row, dict) else dict.fromkeys(row, 1.0)) or {"": 0.0} for row in rows]
-        *starts, total = accumulate(map(len, valued), initial=0)
-        hashes = _hashes(list(chain.from_iterable(valued)))
-        if any(isinstance(row, dict) for row in rows):
-            values = np.fromiter(chain.from_iterable(map(dict.values, valued)), np.float32, total)
-        else:
-            values = np.ones(total, np.float32)
-        keys, weights, firsts = self._by_hash
-        places = firsts.take((hashes >> _BUCKET_SHIFT) + len(firsts) // 2)
-        while (behind := keys.take(places) < hashes).any():
-            places += behind
-        values *= keys.take(places) == hashes
-        scores = np.add.reduceat(weights.take(places, axis=0) * values[:, None], starts)
-        if self.damped:
-            scores *= damping(np.add.reduceat(values, starts))[:, None]
+        names: list[str] = []
+        starts, valued = [], []
+        for row in rows:
+            starts.append(len(names))
+            if isinstance(row, dict):
+                valued.append((len(names), row))
+            # The empty name keeps every row from being empty, which reduceat cannot sum.
+            names += (row if isinstance(row, dict) else dict.fromkeys(row)) or [""]
+        terms = self._terms(names)
+        if valued:
+            values = [1.0] * len(names)
+            for start, row in valued:
+                values[start : start + len(row)] = row.values()
+            terms *= np.fromiter(values, np.float32, len(names))[:, None]
+        sums = np.add.reduceat(terms, starts)
+        scores = sums[:, :-1] * damping(sums[:, -1:]) if self.damped else sums
         return softmax(scores + self.bias)
 
     def predict(self, rows: Sequence[Features]) -> list[tuple[str, float]]:
@@ -87,18 +85,30 @@ class Head:
         best = zip(shares.argmax(axis=1).tolist(), shares.max(axis=1).tolist(), strict=True)
         return [(self.labels[column], share) for column, share in best]
 
+    def _terms(self, names: Collection[str]) -> Floats:
+        """The weights of each name, or zeros. A step or two along a table beats the cache misses of a dict."""
+        keys, weights, firsts = self._by_hash
+        hashes = _hashes(names)
+        places = firsts.take(hashes >> _BUCKET_SHIFT)
+        while np.count_nonzero(behind := (found := keys.take(places)) < hashes):
+            places += behind
+        places[found != hashes] = -1
+        return weights.take(places, axis=0)
+
     @cached_property
     def _by_hash(self) -> tuple[NDArray[np.int64], Floats, NDArray[np.int32]]:
         """Names' hashes in order with an end stop, their weights, and where each bucket of hashes starts.
 
-        A step or two from the start of a bucket beats the cache misses of a dict or a binary search.
+        A damped head has a last column of ones, whose sum counts the known features.
         """
-        keys = np.append(_hashes(list(self.vocabulary)), np.iinfo(np.int64).max)
-        weights = np.vstack([self.weights.take(list(self.vocabulary.values()), axis=0), np.zeros_like(self.bias)])
+        keys = _hashes(self.vocabulary)
         order = keys.argsort()
+        keys = np.append(keys[order], np.iinfo(np.int64).max)
+        weights = self.weights.take(np.fromiter(self.vocabulary.values(), np.intp)[order], axis=0)
+        weights = np.pad(weights, ((0, 0), (0, int(self.damped))), constant_values=1)
         half = 1 << (63 - _BUCKET_SHIFT)
-        firsts = keys[order].searchsorted(np.arange(-half, half) << _BUCKET_SHIFT).astype(np.int32)
-        return keys[order], weights[order], firsts
+        firsts = keys.searchsorted(np.arange(-half, half) << _BUCKET_SHIFT).astype(np.int32)
+        return keys, np.pad(weights, ((0, 1), (0, 0))), np.roll(firsts, half)  # negative buckets count from the end
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
