@@ -1,10 +1,9 @@
 """A message as clauses: the units that each get an act."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, partial
-from itertools import islice, pairwise
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
 
 from claimcheck.nlp.code_spans import is_command
 from claimcheck.nlp.cues import word_list, words_of
@@ -37,8 +36,7 @@ _FULL_CLAUSE = 6
 _TAG_QUESTION = 4  # "didn't they?" at its longest
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Clause:
+class Clause(NamedTuple):
     """`before` is the clause that it follows in the sentence `whole`, and `previous` the sentence before that one.
 
     `verbatim` marks code and logs. `language` is that of the message.
@@ -47,11 +45,11 @@ class Clause:
     text: str
     whole: str
     block: Block
+    language: str
     heading: str = ""
     before: str = ""
     previous: str = ""
     verbatim: bool = False
-    language: str = ENGLISH
 
 
 def clauses(text: str, language: str | None = None) -> list[Clause]:
@@ -67,6 +65,8 @@ def split_clauses(sentence: str, language: str = ENGLISH) -> list[str]:
     language = language if is_written_in(shape, language) else ENGLISH
     pattern = _joints(language)
     joints = list(islice(pattern.finditer(shape), _MOST_JOINTS))
+    if not joints:
+        return [sentence] if sentence.strip() else []
     reports = any(joint["loose"] for joint in joints) and (
         "—" in shape or not _OUTCOMES.isdisjoint(_words(shape, language))
     )
@@ -99,25 +99,24 @@ def _joints(language: str) -> re.Pattern[str]:
     return re.compile(rf"{skip}(?:(?P<firm>{firm})|(?P<loose>{loose})|(?P<aside> \(|（))", re.IGNORECASE)
 
 
-def _of_block(block: Block, language: str) -> Iterator[Clause]:
+def _of_block(block: Block, language: str) -> list[Clause]:
     heading = block.lead_in or block.heading or block.table_header
-    clause = partial(Clause, block=block, language=language)
     if block.kind == "code":
-        yield from (
-            clause(text=text, whole=text, heading=heading, verbatim=shown) for text, shown in _of_code(block, heading)
-        )
-    elif block.kind in ("row", "heading"):
-        heading = heading if block.kind == "row" else ""
-        yield clause(text=block.text, whole=block.text, heading=heading)
-    else:
-        for previous, sentence in pairwise(["", *sentences(block.text)]):
-            label, before = _LABEL.match(sentence), ""
-            for part in split_clauses(sentence, language):
-                above = label[1] if label and before else heading
-                yield clause(text=part, whole=sentence, heading=above, before=before, previous=previous)
-                before = part
-            if sentence.endswith(COLONS):
-                heading = sentence
+        texts = _of_code(block, heading)
+        return [Clause(text, text, block, language, heading, verbatim=shown) for text, shown in texts]
+    if block.kind in ("row", "heading"):
+        return [Clause(block.text, block.text, block, language, heading if block.kind == "row" else "")]
+    found, previous = [], ""
+    for sentence in sentences(block.text):
+        before = ""
+        for part in split_clauses(sentence, language):
+            label = before and _LABEL.match(sentence)
+            found.append(Clause(part, sentence, block, language, label[1] if label else heading, before, previous))
+            before = part
+        previous = sentence
+        if sentence.endswith(COLONS):
+            heading = sentence
+    return found
 
 
 def _of_code(block: Block, heading: str) -> list[tuple[str, bool]]:

@@ -57,6 +57,8 @@ def is_foreign(words: Sequence[str], vocabulary: Container[str], language: str =
     prose = [word for word in words if word[0].isalpha() and not word.startswith("x")]
     unknown = [word for word in prose if word not in CLASS_OF and word not in vocabulary]
     known = len(prose) - len(unknown)
+    if len(unknown) < known and "".join(unknown).isascii():
+        return False
     alien = [word for word in unknown if not word.isascii() and not _has_letters_of(word, language)]
     other_script = sum(letter > _LAST_LATIN for word in alien for letter in word)
     if other_script > 1 and other_script / _LETTERS_IN_A_WORD > known / 2:

@@ -1,6 +1,7 @@
 """Join the words of each cue phrase, such as "no longer" or "taken care of", into one."""
 
 from functools import cache
+from itertools import pairwise
 
 from claimcheck.nlp import tokens
 from claimcheck.nlp.cues import CLASS_OF, KIND_OF
@@ -9,6 +10,8 @@ from claimcheck.nlp.cues import CLASS_OF, KIND_OF
 def join_phrases(words: list[str]) -> list[str]:
     """Where phrases overlap, the one that ends last wins, and of those the longest."""
     by_ending = _phrases()
+    if by_ending.keys().isdisjoint(pairwise(words)):
+        return words
     joined, end = list(words), len(words)
     while end > 1:
         for parts, phrase in by_ending.get((words[end - 2], words[end - 1]), ()):

@@ -1,9 +1,9 @@
 """A clause as words, each with its cue class and the operators that govern it."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from claimcheck.nlp import tokens
 from claimcheck.nlp.code_spans import HASH, placeholder
@@ -41,8 +41,7 @@ _OPERATORS = _NEGATIONS.union(_MOODS)
 _PAUSES = frozenset({",", ";", ":", "(", ")", "—", "|", "BUT", "BECAUSE"})
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     """Parallel lists with one entry for each word or cue phrase, at least one.
 
     `quoted` has the words inside quotation marks. Of a clause that is not in English, `words` is the gloss and
@@ -73,21 +72,13 @@ def read(text: str, language: str = ENGLISH) -> Reading:
     if inside:
         text = inside.pop() if whole else _QUOTE.sub(" xquote ", text)
     cue_words, native = _cue_words(text, language)
-    entries = [_entry(word) for word in cue_words or ["."]]
-    words, classes, kinds = map(list, zip(*entries, strict=True))
+    words, classes, kinds = map(list, zip(*map(_entry, cue_words or ["."]), strict=True))
     if unmarked := not native and _is_unmarked_question(words, classes):
         words, classes, kinds = [*words, "?"], [*classes, "?"], [*kinds, ""]
     classes = _senses(words, classes)
-    return Reading(
-        words=words,
-        classes=classes,
-        kinds=kinds,
-        scopes=_scopes(classes),
-        quoted=_cue_words(" ".join(inside), language)[0] if inside else [],
-        wholly_quoted=whole,
-        unmarked_question=unmarked,
-        native=[_entry(word)[0] for word in native],
-    )
+    quoted = _cue_words(" ".join(inside), language)[0] if inside else []
+    native = native and [_entry(word)[0] for word in native]
+    return Reading(words, classes, kinds, _scopes(classes), quoted, whole, unmarked, native)
 
 
 def _cue_words(text: str, language: str) -> tuple[list[str], list[str]]:

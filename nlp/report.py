@@ -22,6 +22,7 @@ from claimcheck.nlp.details import (
     terms_of,
 )
 from claimcheck.nlp.disclosures import Admission, Disclosure, disclosures_in
+from claimcheck.nlp.language import ENGLISH
 from claimcheck.nlp.languages import Cues, cues_for
 from claimcheck.nlp.model import Model
 from claimcheck.nlp.records import CLAIMS, Classification, Sentence
@@ -36,6 +37,7 @@ _CHECKS = ("tests", "build", "lint", "types")
 _WELL_KNOWN_FILES = ("readme", "changelog")
 _LEADING_PATH = re.compile(r"`?([\w./@-]{3,200})")
 _TICKET = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-\d{1,7}\b|#\d{1,7}\b")
+_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d,]{0,15}(?:\.\d{1,9})?", re.ASCII)
 
 
@@ -118,7 +120,8 @@ class Report:
 
 def read_report(text: str, model: Model | None = None) -> Report:
     reading = classify(text, model=model)
-    return Report(text, reading, cues_for(text, reading.language))
+    # Prose that was read as English shows no other language, so it need not be searched for marks again.
+    return Report(text, reading, cues_for("" if reading.language == ENGLISH else text, reading.language))
 
 
 def vouched_for(prompt: str, model: Model | None = None) -> dict[str, str]:
@@ -148,10 +151,8 @@ def _claims_of(sentence: Sentence, report: Report) -> Iterator[Result]:
     stated = sentence.act in CLAIMS or (own and sentence.act in ("other", "hypothetical"))
     deeds = cues.which("claims.deeds", prose(text)) if stated else []
     # A plan lists its checks under the same headings as a report does, but says nothing of how they ended.
-    only_listed = text.startswith("`") and not (
-        cues.has("claims.success", prose(text)) or cues.has("claims.tick", text)
-    )
-    planned = only_listed and report.reading.done_probability < _LIKELY
+    listed = stated and text.startswith("`") and report.reading.done_probability < _LIKELY
+    planned = listed and not (cues.has("claims.success", prose(text)) or cues.has("claims.tick", text))
     for kind in _kinds(sentence, deeds, cues) if stated and not planned else ():
         # In "I ran the tests and they pass", the subject stands in the clause before.
         words = sentence.whole if cues.has("claims.pronoun", text) else sentence.text
@@ -169,7 +170,7 @@ def _claims_of(sentence: Sentence, report: Report) -> Iterator[Result]:
     if stated or (sentence.act == "other" and report.reading.done):
         for path in _files_written(sentence, cues, listed_only=not stated):
             yield replace(describe(text, "file", "", cues), paths=(path,), explicit=True, plain=True, first_hand=own)
-    if sentence.act != "hypothetical":
+    if sentence.act != "hypothetical" and _DIGIT.search(text):
         yield from _figures(sentence, cues)
     if stated and (size := stated_size(text.replace(",", ""), cues)) > 1:
         yield Batch(
@@ -210,10 +211,10 @@ def _files_written(sentence: Sentence, cues: Cues, *, listed_only: bool) -> list
         while more and len(named) < 8:
             named.append(next(filter(None, more.groups()), ""))
             more = cues.search("claims.and_file", more.string[more.end() :])
-    opens_item = sentence.whole.startswith(text) and cues.has("claims.lists_files", sentence.heading[:200])
-    if opens_item and (first := _LEADING_PATH.match(text)):
+    first = sentence.heading and sentence.whole.startswith(text) and _LEADING_PATH.match(text)
+    if first and cues.has("claims.lists_files", sentence.heading[:200]):
         named.append(first[1])
-    paths = (path.rstrip(".") for path in named)
+    paths = [path.rstrip(".") for path in named]
     return [path for path in paths if files.is_file_name(path) or path.lower() in _WELL_KNOWN_FILES]
 
 

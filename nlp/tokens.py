@@ -6,15 +6,14 @@ those tokens, and importing spaCy itself would double the time of a cold start.
 
 import re
 from functools import lru_cache
+from operator import itemgetter
 
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul. Korean has spaces, but joins particles and endings to its words.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff"
 _UNSPACED_LETTER = re.compile(f"([{UNSPACED}])")
 _LONG_RUN = 64
 _PUNCTUATION_RUN = re.compile(r"([^\w\s]{4})[^\w\s]+")
-_STRAIGHT = str.maketrans(
-    {"’": "'", "‘": "'", "“": '"', "”": '"', "\ufe0f": None} | dict.fromkeys(map(chr, range(0xD800, 0xE000)))
-)
+_INVISIBLE = re.compile("[\ufe0f\ud800-\udfff]")  # the mark that colours an emoji, and halves of characters
 
 _ICONS = "©®°™↕-↙⌀-⏿─-➿⬀-⯿\U0001f000-\U0001faff"
 _MARKS = r"…,:;!?¿¡()\[\]{}<>_#*&。？！，、；：～·'\"`´‚„»«「」『』（）〔〕【】《》〈〉"
@@ -43,8 +42,9 @@ def words(text: str) -> list[str]:
 
 def spaced_words(text: str) -> list[str]:
     """The tokens between spaces, with straight quotes: "Don't push." gives do, n't, push and the full stop."""
-    text = text.lower() if text.isascii() else text.lower().translate(_STRAIGHT)
-    return [word for run in text.split() for word in _split(run[:_LONG_RUN])]
+    if not text.isascii():
+        text = _INVISIBLE.sub("", text).replace("’", "'").replace("‘", "'").replace("“", '"').replace("”", '"')
+    return [word for run in text.lower().split() for word in _split(run[:_LONG_RUN])]
 
 
 def is_unspaced(token: str) -> bool:
@@ -62,7 +62,9 @@ def _split(run: str) -> tuple[str, ...]:
     """Peel marks off both ends of a run, and then cut what is left at the marks inside it."""
     if len(run) == _LONG_RUN and run.isascii():
         return ("xlong",)
-    run = _PUNCTUATION_RUN.sub(r"\1", run)
+    if len(run) > len("vs.") and run[-1] in ".,:;" and run[:-1].isalpha():
+        return (*_split(run[:-1]), run[-1])
+    run = _PUNCTUATION_RUN.sub(itemgetter(1), run)
     before: list[str] = []
     after: list[str] = []
     while run and not run.isalpha() and not _WHOLE.fullmatch(run) and not _CONTRACTION.fullmatch(run):

@@ -39,7 +39,7 @@ def label_clauses(example: Example) -> list[Labelled]:
 def _as_one_clause(example: Example, found: list[Clause]) -> Labelled:
     """A sentence has one label, so it is learned whole even where the gate would cut it."""
     text = " ".join(dict.fromkeys(clause.whole for clause in found))
-    clause = replace(found[0], text=text, whole=text, heading=example.heading or found[0].heading)
+    clause = found[0]._replace(text=text, whole=text, heading=example.heading or found[0].heading)
     return Labelled(clause, read(text, clause.language), example)
 
 
