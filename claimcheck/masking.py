@@ -9,6 +9,8 @@ from hashlib import sha256
 from claimcheck.credentials import find_secrets
 
 MASK = "[masked]"
+READ_PER_SHOWN = 8
+"""An excerpt masks this many times its width, since a secret may be known only by what follows it."""
 _SEAL = re.compile(r"\[masked-[0-9a-f]{6}\]")
 _ESCAPES = re.compile(r"\x1b(?:\(B|\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,512}(?:\x07|\x1b\\))")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -57,7 +59,7 @@ def printable(text: str) -> str:
 
 def excerpt(text: str, width: int = 160) -> str:
     """One printable line of at most `width` characters."""
-    line = " ".join(printable(text[: width * 8]).split())
+    line = " ".join(printable(text[: width * READ_PER_SHOWN]).split())
     return line if len(line) <= width else line[: width - 1] + "…"
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from claimcheck import events as ev
 from claimcheck.evidence.index import Index
+from claimcheck.evidence.phrases import phrase
 from claimcheck.evidence.record import Record
 from claimcheck.words import words_of
 
@@ -46,19 +47,35 @@ def test_looks_failures_and_outputs_are_left_out():
     assert [(passage.kind, passage.text) for passage in index.passages] == [("command", "+pytest q")]
 
 
+def test_the_values_in_a_file_of_secrets_are_left_out():
+    (passage,) = indexed(ev.Edit(path=".env.local", new="SMTP_LOGIN=hunter")).passages
+    assert passage.text == "+smtp login"
+
+
 @pytest.mark.parametrize(
-    ("path", "text"),
+    ("text", "words"),
     [
-        ("app.py", 'password = "hunter"'),
-        ("app.py", 'client("ghp_hunteraaaaaaaaaaaaaaaaaaaaaaaa")'),
-        ("app.py", 'sign("hunter9f8e7d6c5b4a39281706")'),
-        (".env.local", "SMTP_LOGIN=hunter"),
+        ("uploadToS3WithRetries()", "+upload to s3 with retries"),
+        ('token = "refresh_window"', "+token refresh window"),
     ],
 )
-def test_secrets_are_left_out(path, text):
-    (passage,) = indexed(ev.Edit(path=path, new=text)).passages
-    assert passage.text
-    assert "hunter" not in passage.text
+def test_what_only_looks_like_a_secret_is_indexed(text, words):
+    assert indexed(ev.Edit(path="app.py", new=text)).passages[0].text == words
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "./deploy --password hunter2",
+        f"./deploy {'x' * 80} redis://:hunter2{'y' * 100}@cache",
+        "./deploy '-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----'",
+    ],
+    ids=["whole", "across the cut", "across lines"],
+)
+def test_a_cited_command_shows_no_secret(command):
+    (passage,) = indexed(ev.Command(command=command, exit_code=0)).passages
+    assert "[masked]" in phrase(passage)
+    assert "hunter" not in phrase(passage)
 
 
 def test_a_plan_outside_the_project_only_talks_about_the_work():
