@@ -59,13 +59,18 @@ def printable(text: str) -> str:
 
 def excerpt(text: str, width: int = 160) -> str:
     """One printable line of at most `width` characters."""
-    line = " ".join(printable(text[: width * READ_PER_SHOWN]).split())
+    line = _one_line(text[: width * READ_PER_SHOWN])
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
 def inert(text: str) -> str:
     """Text for an agent's context, with nothing invisible and nothing that could pass for its host's markup."""
     return _TAG.sub("‹", _BEYOND_ASCII.sub(lambda each: "" if unicodedata.category(each[0]) == "Cf" else each[0], text))
+
+
+@lru_cache(maxsize=128)  # one fact is worded for each claim and rule that cites it
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
 
 
 def _mark(secret: str) -> str:

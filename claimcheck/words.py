@@ -4,7 +4,7 @@ import re
 import string
 
 # Each starts with a class of characters, which lets the search skip all the others.
-_HUMP = re.compile(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
+_HUMP = re.compile(r"[A-Z](?<=[A-Za-z0-9].)(?:(?<![A-Z].)|(?=[a-z]{2}))")
 _DIGIT_BEFORE_WORD = re.compile(r"[0-9](?=[a-z])")
 _KEPT = (string.ascii_letters + string.digits + "\n").encode()
 _PLAIN = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256)).lower()

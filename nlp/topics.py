@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 
 from Stemmer import Stemmer
 
@@ -111,12 +111,9 @@ def _file_names(words: Iterable[str]) -> tuple[str, ...]:
 
 def _is_english(prose: str) -> bool:
     """It takes a common English word, and no more than a stray letter from another alphabet."""
-    foreign = sum(letter.isalpha() and not letter.isascii() for letter in prose)
+    foreign = 0 if prose.isascii() else sum(letter.isalpha() and not letter.isascii() for letter in prose)
     words = [word for word in words_of(prose) if len(word) > 1]
-    common = sum(
-        word in _filler() or stem in _weak() or stem in _synonyms()
-        for word, stem in zip(words, stems(words), strict=True)
-    )
+    common = len(words) - sum(stem not in _weak() and stem not in _synonyms() for stem in _content_stems(words))
     return foreign * 20 <= len(prose) and common * 4 >= max(len(words), 1)
 
 
@@ -124,15 +121,20 @@ def _terms(text: str, paths: Iterable[str]) -> tuple[Term, ...]:
     """A path says where the work goes, and not what it is, so its words count only if there are no others."""
     bare = reduce(lambda rest, path: rest.replace(path, " "), paths, text)
     text = bare if not _filler().issuperset(words_of(bare)) else text
-    main = set(stems([word for word in words_of(_ENGLISH.remove("topics.aside", text)) if word not in _filler()]))
-    if not main - _weak():  # in "update it so that ...", the reason is the request
-        main = set(stems(words_of(text)))
+    content, without_asides = _content_stems(words_of(text)), _ENGLISH.remove("topics.aside", text)
+    main = set(content if without_asides == text else _content_stems(words_of(without_asides)))
+    if main <= _weak():  # in "update it so that ...", the reason is the request
+        main = set(content)
     phrases = map(words_of, _ENGLISH.values("topics.indefinite", text))
     new = set(stems([word for phrase in phrases for word in takewhile(lambda word: word not in _filler(), phrase)]))
-    found = list(dict.fromkeys(stems([word for word in words_of(text) if word not in _filler()])))[:_MOST_TERMS]
+    found = list(dict.fromkeys(content))[:_MOST_TERMS]
     return tuple(
         Term(stem, _synonyms().get(stem, ()), stem in _weak() or stem not in main, stem in new) for stem in found
     )
+
+
+def _content_stems(words: Iterable[str]) -> list[str]:
+    return stems(filterfalse(_filler().__contains__, words))
 
 
 @cache

@@ -88,7 +88,8 @@ class CheckLink(Link):
     @cached_property
     def failure(self) -> Run | None:
         """The latest failure that stands and that is within what is claimed."""
-        standing = (run for run in failures.standing(self.runs, self.window) if run in self.about)
+        about = set(map(id, self.about))  # to compare runs field by field is slow
+        standing = (run for run in failures.standing(self.runs, self.window) if id(run) in about)
         return next(filter(self._is_within, standing), None)
 
     def _is_within(self, failed: Run) -> bool:

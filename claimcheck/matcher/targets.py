@@ -45,6 +45,8 @@ class Target:
             return "no"
         if self.words[1:] and is_spelled(run, (*self.words, *self.paths)):
             return "yes"
+        if not self.subjects:
+            return "yes"
         if any(names.link(files.stem(subject), selection.excluded(run)) == 1 for subject in self.subjects):
             return "no"
         if self.name and (names.is_linked(self.name, selection.named_in(run)) or self._lies_in(run)):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from claimcheck import files
 from claimcheck.evidence.index import Passage
@@ -46,6 +47,7 @@ def touches(passage: Passage, name: str) -> bool:
     return passage.kind == "edit" and any(_base(path) == _base(name) for path in passage.paths)
 
 
+@lru_cache(maxsize=1024)
 def _base(path: str) -> str:
     base = posixpath.splitext(posixpath.basename(path))[0].lower()
     return "agents" if base in _RULES_FILES else base

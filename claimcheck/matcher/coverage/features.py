@@ -32,14 +32,14 @@ class Overlap:
 
 def overlap(topic: Topic, lines: Lines) -> Overlap:
     """`topic` has at least one term. Each array has a row for each term, a column for each line, or both."""
-    hits = np.array([lines.holding(term.stem, term.synonyms) for term in topic.terms])
+    hits = lines.holding(topic.terms)
     weights = np.array([(_WEAK if t.weak else 1) * (_SHARED if lines.asked[t.stem] > 1 else 1) for t in topic.terms])
     weights = weights / (1 + _PERVASIVE * np.log1p((hits == 1).sum(axis=1)))
     shares = weights / weights.sum()
 
     places = [[artefacts.makes(each, kind) for each in lines.passages] for kind in topic.artefacts]
     places += [[artefacts.touches(each, name) for each in lines.passages] for name in topic.targets]
-    worth = (_WORTH_TO_A_REMOVAL if topic.removes else _WORTH)[lines.roles]
+    worth = (_WORTH_TO_A_REMOVAL if topic.removes else _WORTH).take(lines.roles)
     if places and lines.passages:
         worth = worth * np.where(np.any(places, axis=0), 1, _ELSEWHERE)[lines.owners]
     work, said = hits * worth, hits * (lines.roles == SAID)
@@ -51,7 +51,7 @@ def overlap(topic: Topic, lines: Lines) -> Overlap:
     in_hunk = np.maximum(work[:, max(0, best - _NEAR) : best + _NEAR + 1].max(axis=1), in_path[:, best])
     at_best = np.maximum(in_hunk, final[:, (shares @ final).argmax()])
     in_work = np.maximum(in_hunk, (work * exact).max(axis=1))
-    anywhere = np.max([in_work, at_best, (final * exact).max(axis=1)], axis=0)
+    anywhere = np.maximum(np.maximum(in_work, at_best), (final * exact).max(axis=1))
 
     named, placed = _names_found(topic, lines), [any(place) for place in places]
     touched = any(artefacts.touches(each, name) for name in topic.paths for each in lines.passages)
@@ -76,6 +76,8 @@ def overlap(topic: Topic, lines: Lines) -> Overlap:
 
 def _names_found(topic: Topic, lines: Lines) -> list[bool]:
     """An edit inside a function need not name it, so for a name that already exists the agent's mention will do."""
+    if not (topic.names or topic.paths):
+        return []
     told = [passage for passage in lines.passages if passage.kind != "prompt"]
     steps = [passage for passage in told if passage.kind != "message"]
     return [
@@ -86,16 +88,17 @@ def _names_found(topic: Topic, lines: Lines) -> list[bool]:
 
 def _in_path(hits: Row, lines: Lines) -> Row:
     """Let each line of an edit hold the words of its path."""
+    (paths,) = (lines.roles == PATH).nonzero()
     by_passage = np.zeros((len(hits), len(lines.passages) + 1), np.float32)
-    by_passage[:, lines.owners[lines.roles == PATH]] = hits[:, lines.roles == PATH]
-    return by_passage[:, lines.owners]
+    by_passage[:, lines.owners[paths]] = hits.take(paths, axis=1)
+    return by_passage.take(lines.owners, axis=1)
 
 
 def _best_steps(scores: Row, lines: Lines) -> tuple[Passage, ...]:
     best = np.zeros(len(lines.passages) + 1)
     np.maximum.at(best, lines.owners, scores)
-    ranked = np.argsort(-best, kind="stable")[:_MOST_CITED]
-    steps = (lines.passages[at] for at in ranked if best[at] > best.max() / 2)
+    ranked = (-best).argsort(kind="stable")[:_MOST_CITED].tolist()
+    steps = [lines.passages[at] for at in ranked if best[at] > best[ranked[0]] / 2]
     return tuple(sorted(steps, key=lambda step: step.kind != "edit"))
 
 

@@ -11,7 +11,6 @@ from claimcheck.matcher.coverage.lines import Lines, mentions
 from claimcheck.matcher.coverage.score import MET_FROM, Coverage, score
 from claimcheck.matcher.links import Surroundings
 from claimcheck.matcher.scores import cite
-from claimcheck.nlp.model import load_model
 from claimcheck.nlp.topics import Topic, read_topic
 from claimcheck.outcomes import Match
 from claimcheck.session import Session
@@ -100,7 +99,7 @@ def request_link(
     lines = _lines(session.index, passages, around["report"].text, window.end)
     return RequestLink(
         topic=topic,
-        coverage=score(topic, lines, session.context.model or load_model()),
+        coverage=score(topic, lines, session.model),
         steps=tuple(passage for passage in lines.passages if passage.kind in ("edit", "command")),
         alone=lines.asked.total() - len(set(words_of(requirement.text))) < _FEW_WORDS,
         direct=requirement.origin == "prompt" and siblings <= MOST_IN_A_REQUEST,
@@ -111,14 +110,15 @@ def request_link(
 
 def _topic_of(requirement: Requirement) -> Topic | None:
     """Whatever the ledger took it for, a sentence that opens with a verb of writing asks for a change."""
-    if not requirement.active or requirement.proof or (requirement.standing and requirement.origin == "file"):
+    is_rule = requirement.bans or (requirement.standing and requirement.origin == "file")
+    if not requirement.active or requirement.proof or is_rule:
         return None
     topic = read_topic(requirement.text)
     only_changes = all(demand.action == "change" for demand in requirement.demands)
     is_work = topic.outright or (requirement.sort in ("deliverable", "check") and only_changes)
     has_place = topic.artefacts or (topic.targets and not requirement.demands)
     has_subject = any(not term.weak for term in topic.terms) or (has_place and topic.terms)
-    return topic if is_work and topic.changes and has_subject and not requirement.bans else None
+    return topic if is_work and topic.changes and has_subject else None
 
 
 def _lines(index: Index, passages: list[Passage], final: str, end: int) -> Lines:
