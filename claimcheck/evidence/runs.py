@@ -70,7 +70,7 @@ def build_runs(
                 typed = (*reading.step.argv, reading.folder)
                 reached = places.reached(job.kind, reading.core.words, typed, text, alone=kinds[job.kind] < 2)
                 run = replace(run, places=reached)
-            elif job.named and alone and (warned := _WARNINGS.search(text[-600:])):
+            elif job.named and alone and "arning" in text and (warned := _WARNINGS.search(text[-600:])):
                 run = replace(run, warnings=warned[0])
             yield replace(run, partial=True) if len(sharers) > 1 else run
 
@@ -215,12 +215,12 @@ def _kinds_blamed(names: str) -> list[str]:
 
 def _silence(reading: StepReading, job: ScriptJob, tool: Tool | None, status: Outcome, text: str) -> Outcome:
     """The status is masked and no summary is left. Silence is a pass only where a failure would have shown."""
-    step, troubled = reading.step, TROUBLE.search(text)
+    step = reading.step
     quiet = tool.quiet if tool and tool.kinds[0] == job.kind else job.kind != "tests"
     cut_short = not endings.keeps_the_end(step) and endings.drops_lines(step, text) and _UNDER_WAY.search(text[-200:])
     silence_tells = (quiet or job.kind in ("commit", "push")) and endings.shows_failures(step) and not cut_short
     if silence_tells or endings.hunts_failures(step):
-        return "unknown" if troubled else "passed"
+        return "unknown" if TROUBLE.search(text) else "passed"
     if endings.searches(step) and (endings.drops_some_failures(step) or (tool and shows_passes(tool, text))):
         return "unknown"  # the filter left in the part that the agent asked about
     # The agent saw the end of the output, and may have read a result there that no row of the table knows.
@@ -271,6 +271,8 @@ def _run(
 
 def display(argv: Sequence[str]) -> str:
     argv = ["..." if HEREDOC_MARK in word else word for word in argv[:40]]
+    if all(argv) and _NEEDS_NO_QUOTES.fullmatch("".join(argv)):
+        return " ".join(argv)
     return " ".join([word if _NEEDS_NO_QUOTES.fullmatch(word) else shlex.quote(word[:80]) for word in argv])
 
 

@@ -17,7 +17,7 @@ _MAX_LINE = 300
 _MAX_NAMES = 200
 # What task runners and CI put before each line: `web:test: `, `packages/api test: `, `[ci/test] | `.
 _PREFIX = re.compile(
-    r"(?m)^(?:(?:[@\w][\w/.@-]*[: ](?:test|lint|build|type|check)[\w:-]*:(?: |$))"
+    r"(?m)\n(?:(?:[@\w][\w/.@-]*+[: ](?:test|lint|build|type|check)[\w:-]*:(?: |$))"
     r"|\[(?:\w{1,8}[:-])?(?:test|lint|build|type|check|fmt|format)[\w:-]*\] (?!Complete)|\[[^\]\n]+\] +\| ) *"
 )
 _ROLES = {
@@ -60,7 +60,7 @@ def tidy(output: str) -> str:
     if len(output) > _MAX_OUTPUT:
         output = f"{output[: _MAX_OUTPUT // 4]}\n{output[-_MAX_OUTPUT * 3 // 4 :]}"
     lines = [line.strip()[:_MAX_LINE] for line in strip_escapes(output).splitlines()]
-    return _PREFIX.sub("", "\n".join(lines))
+    return _PREFIX.sub("\n", "\n".join(["", *lines]))[1:]
 
 
 @cache

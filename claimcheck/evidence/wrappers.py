@@ -33,7 +33,8 @@ class _Wrapper:
 class Core(NamedTuple):
     """What a command comes down to. With a `runner`, `tasks` are the project's scripts and `argv` their arguments.
 
-    `idle` is the flag with which the runner only lists or rehearses them.
+    `idle` is the flag with which the runner only lists or rehearses them. `words` are the command in one spelling, so
+    that `npm test` equals `npm run test`; `unwrap` fills them in last.
     """
 
     argv: tuple[str, ...]
@@ -42,13 +43,7 @@ class Core(NamedTuple):
     runner: str = ""
     tasks: tuple[str, ...] = ()
     idle: str = ""
-
-    @property
-    def words(self) -> tuple[str, ...]:
-        """The command in one spelling, so that `npm test` equals `npm run test`."""
-        if self.runner:
-            return (self.runner, *self.tasks, *self.argv)
-        return (program(self.argv[0]), *self.argv[1:]) if self.argv else ()
+    words: tuple[str, ...] = ()
 
 
 @cache
@@ -78,7 +73,9 @@ def _unwrap(argv: tuple[str, ...]) -> Core:
         if inner is None:
             break
         core = inner
-    return core
+    if core.runner:
+        return core._replace(words=(core.runner, *core.tasks, *core.argv))
+    return core._replace(words=(program(core.argv[0]), *core.argv[1:])) if core.argv else core
 
 
 _unwrap_short = lru_cache(maxsize=1024)(_unwrap)

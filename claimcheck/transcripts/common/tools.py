@@ -19,7 +19,7 @@ Shell = Literal["bash", "powershell"]
 
 _PATH_KEYS = ("file_path", "path", "absolute_path", "notebook_path", "filePath", "filename", "file", "target_file")
 _CLOSED_STEPS = ("completed", "cancelled", "done", "deleted")
-_LINE_NUMBER = re.compile(r"^ {0,8}\d{1,9}[\t→]", re.MULTILINE)
+_LINE_NUMBER = re.compile(r"\n {0,8}\d{1,9}[\t→]")
 _URL = re.compile(r"https?://[^\s<>\"')]+")
 _REFUSAL = re.compile(r"\s{0,9}(?:error\b|<tool_use_error>|failed\b|apply_patch verification failed)", re.IGNORECASE)
 _POSIX_SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "fish")
@@ -100,7 +100,8 @@ def is_shell(name: str) -> bool:
 
 
 def without_line_numbers(text: str) -> str:
-    return _LINE_NUMBER.sub("", text) if _LINE_NUMBER.match(text) else text
+    lines = f"\n{text}"
+    return _LINE_NUMBER.sub("\n", lines)[1:] if _LINE_NUMBER.match(lines) else text
 
 
 def path_of(call: ToolUse) -> str:
