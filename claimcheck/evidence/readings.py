@@ -84,6 +84,18 @@ def read_step(reading: StepReading, text: str, defined: Mapping[str, str], decla
     return reading._replace(jobs=tuple(read), scripted=True, task=task, opaque=opaque)
 
 
+def share_checks(readings: list[StepReading]) -> list[StepReading]:
+    """In `typecheck && test`, what the one output says of the tests is no word on the step that checks types."""
+    named = [{job.kind for job, _, _ in reading.jobs if job.named and job.kind in CHECKS} for reading in readings]
+    taken = {kind for kinds in named for kind in kinds}
+    return [
+        reading._replace(jobs=tuple(read for read in reading.jobs if read[0].kind not in others))
+        if own and (others := taken - own)
+        else reading
+        for reading, own in zip(readings, named, strict=True)
+    ]
+
+
 def share_failure(readings: list[StepReading]) -> list[StepReading]:
     """Where several tasks share one output, the runner's word of a failure is only for a task that it names."""
     blamed = [reading for reading in readings if reading.task and reading.task.outcome == "failed"]

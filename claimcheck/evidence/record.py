@@ -17,7 +17,7 @@ from claimcheck.evidence.facts import Blind, Call, Change, Fact, Figure, Listing
 from claimcheck.evidence.figures import figures
 from claimcheck.evidence.listings import listed
 from claimcheck.evidence.opacity import is_opaque, only_looks
-from claimcheck.evidence.readings import StepReading, guess_step, needs_output, read_step, share_failure
+from claimcheck.evidence.readings import StepReading, guess_step, needs_output, read_step, share_checks, share_failure
 from claimcheck.evidence.summaries import tidy
 from claimcheck.evidence.trees import Trees
 from claimcheck.evidence.wrappers import unwrap
@@ -237,7 +237,7 @@ class Record:
             readings.append(read_step(reading, spoken, self._scripts, declared) if is_run else reading)
         if text is None:
             return readings, "", ""
-        readings = share_failure(readings)
+        readings = share_failure(share_checks(readings))
         # The output is an unknown command's own only if no other step can have printed it.
         printing = [index for index, reading in enumerate(readings) if _may_print_summary(reading)]
         if printing and all(readings[index].opaque and not readings[index].scripted for index in printing):

@@ -303,5 +303,21 @@ def test_a_task_runner_s_failure_belongs_to_the_task_that_it_names():
     assert [(fact.kind, fact.outcome) for fact in runs] == [("types", "passed"), ("tests", "failed")]
 
 
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("bun run typecheck && bun run test", {"types": "passed", "tests": "failed"}),
+        ("bun run test && bun run typecheck", {"tests": "failed"}),
+    ],
+)
+def test_a_script_is_not_blamed_for_the_check_that_another_step_names(command, expected):
+    output = '$ bun test src\n 3 pass\n 1 fail\nRan 4 tests across 1 files.\nerror: script "test" exited with code 1'
+    assert outcomes(run(command, output, 1)) == expected
+
+
+def test_a_comment_after_an_import_is_cosmetic():
+    assert diffs.is_cosmetic("cart.py", "import os\n", "import os  # noqa: F401\n")
+
+
 def test_git_bash_s_spelling_of_a_drive_is_the_same_folder():
     assert files.resolve("/d/shop/src", "", "D:\\shop") == "src"
