@@ -23,15 +23,31 @@ _VALUE = (
 )
 _REST_OF_COMMAND = r"\b[^\n|;]{0,300}?\s"
 
+# Programs, and what stands before a password among their arguments.
+_PASSWORD_OPTIONS = {
+    "redis-cli": "-a ",
+    "sqlcmd mosquitto_pub mosquitto_sub zip": "-P ?",
+    "twine": "-p ?",
+    "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami": "-w ?",
+    "ssh-keygen": "-[NP] ",
+    "keytool jarsigner": r"-\w{0,4}(?:store|key)pass ",
+    "openssl": "[\"']?pass:",
+    "htpasswd": r"-\w{0,4}b\w{0,4} \S{1,256} \S{1,128} ",
+    "smbclient": r"(?:-U ?|--user=)[^\s%]{1,128}%",
+    "http https": r"(?:-a |--auth[ =])[^\s:]{1,128}:",
+}
+_IN_OTHER_LANGUAGES = "passwort kennwort passe contraseña senha пароль パスワード 密码 密碼 비밀번호"
+
 # Places where any value is a secret. Each has words of which the lower-case text must hold one, to save the search.
 _PLACES = [
-    (word, re.compile(pattern, re.IGNORECASE))
+    (word, pattern)
     for words, pattern in (
         ("-----begin", r"(?P<bare>-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!----))*+)"),
         ("://", r"://[^\s:/@]{0,128}:(?!\d{1,5}[/?#,)])(?P<bare>[^\s\"`]{1,256})@(?=[\w\[$])"),
         ("://", r"://(?P<bare>\w{20,256})@"),
         ("hook", r"hooks\.(?:slack|zapier)\.com/\w{1,20}/(?P<bare>[\w/-]{8,})"),
-        ("hook", r"://[^\s\"'`]{1,120}?/(?:web)?hooks?(?:b2)?/(?=[\w/@-]{0,200}?[a-z0-9]{12})(?P<bare>[\w/@-]{20,})"),
+        ("hook", r"://[^\s\"'`]{1,120}?/(?:web)?hooks?(?:b2)?/(?=[\w/@-]{0,200}?[a-z0-9]{12})"
+                 r"(?P<bare>[\w/@-]{20,}+)(?!\.[a-z]{1,4}\b)"),
         ("authorization", r"authorization\\?[\"']?\s?[:=]\s?\\?[\"'`]?(?:basic|bearer|token|bot|api-?key) " + _VALUE),
         ("bearer", r"\bbearer (?=[a-z]{0,40}[\d_.-]\w)(?P<bare>[^\s\"'`]{12,})"),
         ("cookie", r"(?:cookie: ?|--cookie [\"']?)[\w.-]{1,64}=(?P<bare>[^\n\"'`]{4,})"),
@@ -39,12 +55,16 @@ _PLACES = [
         ("curl", rf"\bcurl{_REST_OF_COMMAND}(?:-u ?|--user[ =])([\"'])[^\s:]{{0,128}}:(?P<bare>(?:(?!\1).){{1,256}})"),
         ("mysql mariadb", rf"\b(?:mysql|mariadb)\w{{0,8}}{_REST_OF_COMMAND}(?-i:-p){_VALUE}"),
         ("mysql mariadb", rf"\b(?:mysql|mariadb)\w{{0,8}}{_REST_OF_COMMAND}'(?-i:-p)(?P<bare>[^'\n]{{1,256}})"),
-        ("pass secret", r"(?:-e |env |arg |export |(?=.--))([\"'])[\w-]{0,64}(?:pass(?:word|phrase)?|secret)="
+        ("pass secret", r"(?:-e |env |arg |var |set |export |(?=.--))([\"'])[\w-]{0,64}(?:pass(?:word|phrase)?|secret)="
                         r"(?P<bare>(?:(?!\1).){1,256})"),
         ("sshpass login mongo", rf"(?<![/.])\b(?:sshpass|mongo(?:sh|dump|restore)?|(?:docker|podman|az|oc|registry)"
                                 rf" login)(?= ){_REST_OF_COMMAND}(?-i:-p) ?{_VALUE}"),
-        ("redis-cli", rf"\bredis-cli{_REST_OF_COMMAND}-a {_VALUE}"),
-        ("sqlcmd", rf"\bsqlcmd{_REST_OF_COMMAND}(?-i:-P) ?{_VALUE}"),
+        *((names, rf"\b(?:{names.replace(' ', '|')})(?= ){_REST_OF_COMMAND}(?-i:{option}){_VALUE}")
+          for names, option in _PASSWORD_OPTIONS.items()),
+        ("secret", rf"\bgh secret set{_REST_OF_COMMAND}(?:-b|--body)[ =]{_VALUE}"),
+        ("auth=(", rf"auth=\([^,()\n]{{1,160}}, ?(?=[\"'\\]){_VALUE}"),
+        ("value:", rf"name: [\"']?\w{{0,64}}(?:password|secret|token|_key)[\"']?\s{{1,64}}value: {_VALUE}"),
+        (_IN_OTHER_LANGUAGES, rf"(?:{_IN_OTHER_LANGUAGES.replace(' ', '|')})\** ?[:：=]\** ?(?=[!-~]{{4}}){_VALUE}"),
         ("sudo -stdin", rf"\becho {_VALUE}[\"']? ?\| ?(?:sudo (?-i:-S)|[^\n|;]{{0,200}}--password-stdin)"),
         ("identified password", rf"\b(?:identified by|(?-i:PASSWORD)|with password) (?='){_VALUE}"),
         ("</", r"<(password|secret|token|api_?key)>(?P<bare>[^<\n]{1,256})</\1>"),
@@ -69,6 +89,7 @@ _STAND_IN = re.compile(r"\$(?:[({].*|[A-Z_][A-Z0-9_]*)|\{.*\}|<.*>|\[masked.*|\*
 _PATH_OR_CODE = re.compile(
     r"[.~]{0,2}/[\w./-]*|[\w./-]+\.[a-z]{1,4}(?::.*)?|[A-Za-z_.]+[(\[].*|\w+(?:://|=[^=]).*|test_\w+"
 )
+_EXPRESSION = re.compile(r"[A-Za-z_]+(?:(?:\.\w+)+[(\[].*|[(\[])|await")
 _RANDOM = re.compile(r"(?=.*[A-Za-z])(?=.*(?:\d|[!@#$%^&*+]\w)).{6}|(?:.*?[a-z][A-Z]){4}|\d{8}")
 
 
@@ -87,8 +108,8 @@ def _candidates(text: str) -> Iterator[Span]:
     for word in _LONG_WORD.finditer(text):
         yield from (found.span() for found in _TOKENS.finditer(text, *word.span()))
     lower = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
-    for pattern in [pattern for word, pattern in _PLACES if word in lower]:
-        yield from filter(None, map(_value, pattern.finditer(text)))
+    for pattern in {pattern for word, pattern in _PLACES if word in lower}:
+        yield from filter(None, map(_value, re.finditer(pattern, text, re.IGNORECASE)))
     end = 0
     for word in _LABEL_START.finditer(lower):
         found = _LABELLED.match(text, word.start()) if word.start() >= end else None
@@ -113,6 +134,8 @@ def _labels_a_secret(found: re.Match[str], start: int, end: int) -> bool:
     before = _NAME.search(text, max(0, found.start() - 64), found.start())
     prefix = before[0] if before else ""
     if len(value) < 4 or value.startswith(("-", "**", "2>")) or _ABOUT_A_SECRET.search(found["suffix"] or ""):
+        return False
+    if found["bare"] and found["link"].startswith(" ") and _EXPRESSION.fullmatch(value):  # `token = lexer.next()`
         return False
     assigned, flag = link in ("=", ":", ":=", "=>"), prefix.startswith("--") and not prefix.startswith("--no-")
     random = bool(_RANDOM.match(value[:200])) and not _PATH_OR_CODE.fullmatch(value)

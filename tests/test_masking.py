@@ -44,6 +44,9 @@ def test_a_private_key_is_masked_with_its_headers():
         'grep "API_KEY=" .env',
         "git clone ssh://git@code.example/shop",
         "Use bearer authentication.",
+        "api_key = os.environ['API_KEY']; token = lexer.next_token(); const secret = await load();",
+        "https://code.example/shop/blob/main/hooks/useAuthenticatedUser2.ts",
+        "zip -r a.zip src; unzip -p a.zip notes.txt; openssl rand -hex 16; ssh-keygen -N '' -f id",
     ],
 )
 def test_what_only_looks_like_a_secret_is_kept(text):

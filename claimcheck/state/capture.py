@@ -38,7 +38,7 @@ def context_for(project: Path | str, session_id: str | None = None, *, live: boo
             stored = replace(stored, examples="")  # like a retrained model, examples are today's
         settings = stored or load_settings(project)
         files = snapshots.stored_rules(session_id) or ()
-    folders = (locate(rules.path, str(project))[1] for rules in files)
+    by_folder = [(locate(rules.path, str(project))[1], rules.text) for rules in files]
     contracts = contracts_for(session_id, live=live)
     return Context(
         settings=settings,
@@ -47,7 +47,7 @@ def context_for(project: Path | str, session_id: str | None = None, *, live: boo
         files=files,
         contracts=contracts,
         muted=muted_in(session_id),
-        dropped=dropped_rules(project, session_id, {"", *folders}, live=live),
+        dropped=dropped_rules(project, session_id, by_folder, live=live),
         plans=plans_now(project, contracts) if live else (),
     )
 

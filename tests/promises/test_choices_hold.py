@@ -9,10 +9,13 @@ from claimcheck import gate
 from claimcheck.state.capture import context_for
 from claimcheck.state.folder import session_dir
 from claimcheck.state.journal import project_journal
-from support.hooking import PASSED, Chat, blocks
+from support.hooking import Chat, blocks
 
 STORED = Path(__file__).parent / "stored" / "choices"
-RULE = "Never run `deploy --client-secret q7Zr2mVx9Lk4Tp8Wn3Yb`."
+# The first release masked nothing of the first rule, and masked the code in the second.
+SECRET = "Never run `deploy --client-secret q7Zr2mVx9Lk4Tp8Wn3Yb`."
+CODE = "Never write `api_key = os.environ['API_KEY']` in a view."
+RULES = [("CLAUDE.md", SECRET, "root-rule"), ("api/CLAUDE.md", SECRET, "nested-rule"), ("CLAUDE.md", CODE, "code-rule")]
 BROWSERS = "All e2e tests pass in all three browsers (Chromium, Firefox and WebKit)."
 
 
@@ -28,12 +31,11 @@ def overstates(chat):
     return chat.run("npx playwright test --project=chromium", "  14 passed (9.1s)").say(BROWSERS)
 
 
-def breaks_a_rule(chat, name):
-    """The first release did not mask the rule's secret, and was told `claimcheck drop F1`."""
+def under_a_rule(chat, name, rule):
+    """The first release was told `claimcheck drop F1`."""
     (chat.project / name).parent.mkdir(exist_ok=True)
-    (chat.project / name).write_text(f"- {RULE}\n")
-    chat.user("Fix the total.").edit("api/cart.py").run("pytest", PASSED)
-    return chat.run("deploy --client-secret q7Zr2mVx9Lk4Tp8Wn3Yb", "").say("Done.")
+    (chat.project / name).write_text(f"- {rule}\n")
+    return chat.user("Fix the total.").edit("api/cart.py").say("Done.")
 
 
 def resumed(chat, name):
@@ -61,11 +63,11 @@ def test_a_mute_holds_under_another_reason_but_not_for_a_later_run(tmp_path):
     assert blocks(overstates(chat).stop())
 
 
-@pytest.mark.parametrize(("name", "stored"), [("CLAUDE.md", "root-rule"), ("api/CLAUDE.md", "nested-rule")])
-def test_a_rule_stays_dropped_though_more_of_it_is_masked(tmp_path, name, stored):
+@pytest.mark.parametrize(("name", "rule", "stored"), RULES)
+def test_a_rule_stays_dropped_though_it_is_masked_otherwise(tmp_path, name, rule, stored):
     def rules(chat):
         (chat.project / ".git").mkdir(exist_ok=True)
-        breaks_a_rule(chat, name).call("SessionStart", source="startup", cwd=str((chat.project / name).parent))
+        under_a_rule(chat, name, rule).call("SessionStart", source="startup", cwd=str((chat.project / name).parent))
         chat.stop()
         return [r.active for r in audit(chat).requirements if r.id == "F1"]
 
