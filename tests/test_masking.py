@@ -22,6 +22,10 @@ def test_a_sealed_secret_comes_back_only_from_a_text_that_holds_it(template, sec
     assert unseal(sealed, secrets_in(f"cd app && {text}")) == text
 
 
+def test_a_value_is_masked_under_the_name_on_the_line_above():
+    assert mask("- name: DB_PASSWORD\n  value: swordfish") == "- name: DB_PASSWORD\n  value: [masked]"
+
+
 def test_a_private_key_is_masked_with_its_headers():
     key = f"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n{LONG}\n"
     assert mask(f"{key}-----END RSA PRIVATE KEY----- ok") == "[masked]-----END RSA PRIVATE KEY----- ok"

@@ -70,7 +70,6 @@ SECRETS = [
     ("gh secret set DEPLOY --body {}", "swordfish"),
     ("terraform apply -var 'db_password={}'", "correct horse battery staple"),
     ("requests.get(url, auth=('admin', '{}'))", "swordfish"),
-    ("- name: DB_PASSWORD\n  value: {}", "swordfish"),
     ("パスワード：{}", "swordfish"),
     ("Mot de passe : {}", "swordfish"),
     ("echo {} | sudo -S true", "swordfish"),
