@@ -54,10 +54,9 @@ def on_prompt(payload: Payload, sessions: Sessions) -> Reply:
 def _read_ahead(payload: Payload, sessions: Sessions) -> None:
     """While the agent works, do what the stop would begin with. A fault is left for the stop to report."""
     with suppress(ClaimcheckError), sessions.follow(payload) as followed:
-        from claimcheck.nlp.requests.prompts import read_instructions
+        from claimcheck.nlp.requests.prompts import read_ahead
 
-        model = followed.session.model
-        read_instructions(payload.prompt, model, reply=followed.last_message, expansion="")  # for its caches
+        read_ahead(payload.prompt, followed.session.model, followed.last_message)
 
 
 def _cut_notice(prompt: str, sessions: Sessions) -> str:

@@ -1,7 +1,7 @@
 """How one prompt changes the ledger: what it adds, retires and lifts, and whether its task is a new one."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from claimcheck.ledger.entries import Entries, Entry
 from claimcheck.ledger.lifting import lifted
@@ -18,8 +18,7 @@ _MOST_GRANTS = 60
 _MOST_CANDIDATES = 8
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Progress:
+class Progress(NamedTuple):
     """Where a conversation stands between two prompts. `task`, `unfinished` and `listed` hold ids.
 
     `grants` are those of the current task, each with its step, and `permissions` those that outlast it.
@@ -39,7 +38,7 @@ class Hearing:
     """Takes in one prompt. Afterwards `progress`, `notes` and `conflicts` hold what came of it."""
 
     def __init__(self, entries: Entries, progress: Progress, *, step: int, turn: int, line: int) -> None:
-        self.progress = replace(progress, prompts=progress.prompts + 1)
+        self.progress = progress._replace(prompts=progress.prompts + 1)
         self.notes: list[Note] = []
         self.conflicts: list[Conflict] = []
         self._entries = entries
@@ -71,20 +70,11 @@ class Hearing:
             if entry.statement.on_shipping and not has_shipped and entry.prompt + _LONG_WHILE > self.progress.prompts:
                 continue
             statement, age = entry.statement, self.progress.prompts - entry.prompt
-            size = len(statement.subject.words)
-            is_done = effort == "ran" and (
-                (statement.commands and (size <= _TERSE or not waits)) or age > 2 * _LONG_WHILE
-            )
-            if (
-                effort == "changed"
-                or is_done
-                or statement.inspects
-                or size < (1 if statement.commands or statement.subject.values else 2)
-            ):
+            if effort == "changed" or statement.inspects or _is_over(statement, age, ran=effort == "ran", waits=waits):
                 self._entries.amend(entry.id, finished=True)
         left = (entry.id for entry in self._entries.get(self.progress.unfinished) if not entry.requirement.finished)
         last_work = self._step if effort == "changed" else self.progress.last_work
-        self.progress = replace(self.progress, unfinished=tuple(left), last_work=last_work)
+        self.progress = self.progress._replace(unfinished=tuple(left), last_work=last_work)
 
     def _lapse(self, acts: Collection[str]) -> None:
         """A ban for now, or on what has since been done, may be over. It stays in the ledger, but cannot block."""
@@ -107,7 +97,7 @@ class Hearing:
                 if (grant.general or not rule.standing) and grant.lift.deeds:
                     rule = lifted(rule, grant, for_good=True)
             if rule != entry.requirement:
-                self._entries.put(replace(entry, requirement=rule))
+                self._entries.put(entry._replace(requirement=rule))
                 self._revised.append(entry.id)
                 if (
                     not rule.bans
@@ -171,9 +161,9 @@ class Hearing:
     def _add(self, statement: Statement, origin: Origin = "prompt") -> Entry:
         """One that repeats an earlier one keeps its id. It needs new evidence, and loses its exceptions."""
         pool = self._entries.recent() if origin == "prompt" else self._entries.get(self.progress.task)
-        same = (e.id for e in pool if e.requirement.active and _repeats(statement, e.statement))
+        same = (e.id for e in pool if _repeats(statement, e.statement) and e.requirement.active)
         if not (name := next(same, "")):
-            self.progress = replace(self.progress, requirements=self.progress.requirements + 1)
+            self.progress = self.progress._replace(requirements=self.progress.requirements + 1)
             name = f"R{self.progress.requirements}"
         requirement = requirement_from(
             statement, id=name, origin=origin, source=origin, line=self._line, step=self._step, turn=self._turn
@@ -183,7 +173,7 @@ class Hearing:
 
     def _retire(self, name: str, state: State, *, by: str = "") -> None:
         self._entries.amend(name, state=state, replaced_by=by, demands=(), bans=())
-        self._entries.put(replace(self._entries.by_id[name], retired_by=self.progress.prompts))
+        self._entries.put(self._entries.by_id[name]._replace(retired_by=self.progress.prompts))
 
     def _supersede(self, old: Entry, new: Entry, named: Sequence[frozenset[str]]) -> None:
         """The new one takes the place and the sort of the old. Of "plan a trip for under $700", the trip stays."""
@@ -234,7 +224,7 @@ class Hearing:
         if said.changes_topic or said.plan:
             return False
         words = frozenset().union(*(each.subject.words for each in said.statements if each.reminds))
-        if any(words & entry.statement.subject.words for entry in self._entries.get(self.progress.task)):
+        if words and any(words & entry.statement.subject.words for entry in self._entries.get(self.progress.task)):
             return True
         if not set(self._revised).isdisjoint(self.progress.task):
             return True
@@ -261,8 +251,7 @@ class Hearing:
         longest = max(dict.fromkeys(series), key=series.count, default=0) if len(series) > 1 else 0
         work = (entry.id for entry in asked if not entry.requirement.lasts)
         permitted = (grant for grant in said.grants if grant.general and grant.lift.deeds)
-        self.progress = replace(
-            progress,
+        self.progress = progress._replace(
             task=tuple(dict.fromkeys((*progress.task * goes_on, *self._asked)))[-_LARGEST_TASK:],
             unfinished=(*progress.unfinished, *work)[-_LARGEST_TASK:],
             listed=tuple(e.id for e in asked if e.statement.series == longest) if longest else progress.listed,
@@ -271,13 +260,21 @@ class Hearing:
         )
 
 
+def _is_over(statement: Statement, age: int, *, ran: bool, waits: bool) -> bool:
+    """Whether a request is over after `age` prompts, though the agent has changed nothing for it."""
+    size = len(statement.subject.words)
+    if ran and ((statement.commands and (size <= _TERSE or not waits)) or age > 2 * _LONG_WHILE):
+        return True
+    return size == 0 or (size == 1 and not (statement.commands or statement.subject.values))
+
+
 def _is_for_the_moment(ban: Ban) -> bool:
     """A ban on shipping, or on any change at all, waits only for the user's word."""
     return ban.what == "act" or ban in ANY_CHANGE
 
 
 def _repeats(new: Statement, old: Statement) -> bool:
-    return (new.wording, new.lead, new.sort) == (old.wording, old.lead, old.sort)
+    return new.wording == old.wording and new.lead == old.lead and new.sort == old.sort
 
 
 def _leaves_a_part(statement: Statement, revision: Revision, old: Entry) -> bool:

@@ -1,9 +1,9 @@
 """The requirements as they stand, kept so that going back costs no more than what it takes back."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from claimcheck.ledger.records import Requirement
 from claimcheck.nlp.requests.records import Statement
@@ -11,8 +11,7 @@ from claimcheck.nlp.requests.records import Statement
 RECENT = 60  # requests and rules that a revision can reach by its words, so that its cost does not grow
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class Entry(NamedTuple):
     """`prompt` numbers the prompt that last asked for it, and `retired_by` the one that retired it."""
 
     requirement: Requirement
@@ -30,6 +29,7 @@ class Entries:
         self.by_id: dict[str, Entry] = {}
         self._requests: dict[str, None] = {}
         self._rules: dict[str, None] = {}
+        self._recent: list[str] | None = None  # kept until one is added or taken back
         self._history: list[tuple[str, Entry | None]] = []  # each change, with the entry as it was before
 
     @property
@@ -40,6 +40,7 @@ class Entries:
         self._history.append((entry.id, self.by_id.get(entry.id)))
         new = entry.requirement
         if entry.id not in self.by_id and new.origin != "file":
+            self._recent = None
             if new.bans or new.lasts or new.sort == "prohibition":
                 self._rules[entry.id] = None
             elif new.origin == "prompt":
@@ -50,17 +51,20 @@ class Entries:
     def amend(self, name: str, **changes: Any) -> None:
         """Change fields of one requirement."""
         entry = self.by_id[name]
-        self.put(replace(entry, requirement=replace(entry.requirement, **changes)))
+        self.put(entry._replace(requirement=replace(entry.requirement, **changes)))
 
     def get(self, names: Iterable[str]) -> list[Entry]:
         return [self.by_id[name] for name in names if name in self.by_id]
 
     def recent(self) -> list[Entry]:
         """The latest requests and the latest rules of the conversation, oldest first."""
-        names = (*islice(reversed(self._requests), RECENT), *islice(reversed(self._rules), 4 * RECENT))
-        return self.get(sorted(names, key=lambda name: int(name[1:])))
+        if self._recent is None:
+            names = (*islice(reversed(self._requests), RECENT), *islice(reversed(self._rules), 4 * RECENT))
+            self._recent = sorted(names, key=lambda name: int(name[1:]))
+        return self.get(self._recent)
 
     def go_back(self, version: int) -> None:
+        self._recent = None
         while len(self._history) > version:
             name, before = self._history.pop()
             if before:

@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from claimcheck.events import USER, Plan, Prompt, Rules
 from claimcheck.ledger.controls import parse_controls
@@ -20,8 +21,7 @@ _KEPT_REQUESTS = 12
 _KEPT_CHARACTERS = 12_000  # of one prompt
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _Mark:
+class _Mark(NamedTuple):
     """All that a rewind to `step` must put back."""
 
     step: int
@@ -198,7 +198,7 @@ class Ledger:
             asks_all_of=said.asks_all_of,
         )
         if hearing.progress.last_work == step:
-            self.requests = tuple(replace(each, finished=True) for each in self.requests)
+            self.requests = tuple(each if each.finished else replace(each, finished=True) for each in self.requests)
         self.requests = (*self.requests, request)[-_KEPT_REQUESTS:]
 
     def _lists(self) -> tuple[list[int] | list[Note] | list[Conflict] | list[Control], ...]:

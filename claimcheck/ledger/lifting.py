@@ -78,4 +78,5 @@ def _overlap(path: str, name: str, loosely: bool) -> bool:
 
 
 def _sparing(ban: Ban, names: Iterable[str]) -> Ban:
-    return replace(ban, spared=tuple(dict.fromkeys((*ban.spared, *names)))[-500:])
+    spared = tuple(dict.fromkeys((*ban.spared, *names)))[-500:]
+    return ban if spared == ban.spared else replace(ban, spared=spared)

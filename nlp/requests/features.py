@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import Literal, get_args
 
@@ -59,10 +59,13 @@ _PRONOUNS = frozenset({"i", "we", "you", "u", "they", "there", "he", "she"})
 _RELATIVES = frozenset({"that", "which", "what", "who", "whatever", "where", "when", "if"})
 _OBJECTS = frozenset({"the", "a", "an", "all", "each", "every", "it", "them"})
 _NOT = frozenset({"not", "n't", "nt", "never"})
+_HELPERS = AUXILIARIES | MODALS
+# The first look ahead only passes over plain words quickly.
+_PATH = re.compile(r"(?<!\S)(?=\S+[/._:(])(?=\S*(?:[\w.]/|\w\.[a-z]{1,4}\b|\w_\w|[a-z]:[a-z]|\w\(\)))\S*[\w/)]")
 _STAND_INS = (
     (CODE_SPAN, " xcode "),
     (re.compile(r'"[^"\n]{1,200}"|“[^”\n]{1,200}”'), " xquote "),
-    (re.compile(r"(?<!\S)(?=\S*(?:[\w.]/|\w\.[a-z]{1,4}\b|\w_\w|[a-z]:[a-z]|\w\(\)))\S*[\w/)]"), " xpath "),
+    (_PATH, " xpath "),
     (re.compile(r"\b(re|double|cherry|cross|fact|sanity|spot|de)-(?=[a-z])", re.IGNORECASE), ""),
     (re.compile(r"\b(?:i|we) (?:really )?(?:don'?t|do not) want (?:you )?to\b", re.IGNORECASE), "don't"),
     (re.compile(r"[$€£¥]?\d(?:[\d,.:]*\d)?"), " xnum "),
@@ -113,13 +116,12 @@ def _foreign_features(text: str, heading: str, language: str) -> dict[str, float
     shared = {*gloss, *map(" ".join, pairwise(gloss))}
     shared |= {f"class {name}" for word in gloss for name in _CLASSES_OF.get(word, ())}
     found |= dict.fromkeys((f"gloss {each}" for each in shared), min(1.0, _BAG / math.sqrt(len(shared))))
-    document = next((prefix for prefix in (PLAN, RULES) if heading.startswith(prefix)), "")
     for name in (
         *(f"starts {spelt[: size + 1]}" for size in sizes),
         *(f"ends {spelt[-size - 1 :]}" for size in (*sizes, 6)),
         *(f"cue {name}" for name in _SIGNS if cues.has(f"requests.{name}", text)),
         f"gloss first {gloss[0]}",
-        f"foreign in {document}",
+        f"foreign in {_document(heading)}",
         _FORM + FOREIGN,
     ):
         found[name] = 1.0
@@ -138,7 +140,8 @@ def english_features(text: str, heading: str = "") -> dict[str, float]:
     shapes = [_shape(token) for token in main[:3]]
     form = _form(main, framed=bool(frame))
     classes = {name for token in [*filling, *main[:_NEAR], *tokens[-2:]] for name in _CLASSES_OF.get(token, ())}
-    classes |= {"number"} & {"number" for token in tokens if token == "xnum"}
+    if "xnum" in tokens:
+        classes.add("number")
     size = min(len(tokens).bit_length(), 5)
     bag = {*tokens, *map(" ".join, pairwise([*framing, *tokens[:_NEAR]]))}
     found = dict.fromkeys(bag, min(1.0, _BAG / math.sqrt(len(bag))))
@@ -149,10 +152,10 @@ def english_features(text: str, heading: str = "") -> dict[str, float]:
         f"first {main[0]}",
         f"firsts {' '.join(main[:2])}",
         f"last {tokens[-1]}",
-        *(f"filler {word}" for word in filling),
-        *(f"opens {name}" for name in _CLASSES_OF.get(main[0], ())),
-        *(f"has {name}" for name in classes),
-        *(f"has {name} {form}" for name in classes),
+        *[f"filler {word}" for word in filling],
+        *[f"opens {name}" for name in _CLASSES_OF.get(main[0], ())],
+        *[f"has {name}" for name in classes],
+        *[f"has {name} {form}" for name in classes],
         *_context(heading, form),
     ):
         found[name] = 1.0
@@ -160,7 +163,7 @@ def english_features(text: str, heading: str = "") -> dict[str, float]:
         f"shape {' '.join(shapes[:2])}",
         f"shapes {' '.join(shapes)}",
         f"first {main[0]} then {' '.join(shapes[1:2])}",
-        *(f"pair {a} {b}" for a, b in pairwise(map(_kind, main[:_NEAR]))),
+        *[f"pair {a} {b}" for a, b in pairwise(map(_kind, main[:_NEAR]))],
     ):
         found[name] = 0.5
     found[_FORM + form] = 2.0
@@ -177,18 +180,18 @@ def _form(tokens: list[str], *, framed: bool) -> str:
         return "question"
     if framed:
         return "framed"
-    if first in QUESTION_WORDS or (first in AUXILIARIES | MODALS and first not in VERBS and first != "need"):
+    if first in QUESTION_WORDS or (first in _HELPERS and first not in VERBS and first != "need"):
         return "question" if tokens[-1] == "?" or first in QUESTION_WORDS or second in _PRONOUNS else "modal"
     if first in ("do", "have") and (second in _PRONOUNS or (tokens[-1] == "?" and second not in OBJECT_STARTS)):
         return "question"
     if first in ("only", "always") and second in VERBS:
         return f"{first} command"
-    if first in VERBS and second not in AUXILIARIES | MODALS | {"of", ":"}:
+    if first in VERBS and second not in _HELPERS and second not in ("of", ":"):
         return "command" if first in PLAIN_VERBS or second in OBJECT_STARTS else _verb_or_noun(tokens)
     if first in ("no", "nothing", "none") and not AUXILIARIES.intersection(tokens[1:4]):
         return "none"
-    unlisted_verb = second in _OBJECTS and _shape(first) == "WORD" and first not in OPENERS | FILLERS
-    if unlisted_verb and not (AUXILIARIES | MODALS).intersection(_before_relative(tokens[2:_NEAR])):
+    unlisted_verb = second in _OBJECTS and _shape(first) == "WORD" and first not in OPENERS and first not in FILLERS
+    if unlisted_verb and _HELPERS.isdisjoint(_before_relative(tokens[2:_NEAR])):
         return "command"
     for at, token in enumerate(tokens[:_NEAR]):
         if token in ("thinks", "says", "said", "saying", "suggests", "wrote") and first != "i":
@@ -224,9 +227,9 @@ def _before_relative(tokens: list[str]) -> list[str]:
     return list(takewhile(lambda token: token not in _PRONOUNS and token not in _RELATIVES, tokens))
 
 
-def form_of(found: Mapping[str, float]) -> str:
+def form_of(found: dict[str, float]) -> str:
     """The form among a clause's features, such as "command", "modal", "question", "statement" or "fragment"."""
-    return next(name for name in reversed(list(found)) if name.startswith(_FORM)).removeprefix(_FORM)
+    return next(name for name in reversed(found) if name.startswith(_FORM)).removeprefix(_FORM)
 
 
 def _main_clause(tokens: list[str]) -> list[str]:
@@ -245,6 +248,7 @@ def _main_clause(tokens: list[str]) -> list[str]:
     return tokens
 
 
+@lru_cache(maxsize=20_000)
 def _shape(token: str) -> str:
     if token in GRAMMAR:
         return token
@@ -253,17 +257,22 @@ def _shape(token: str) -> str:
     return next((f"-{ending}" for ending in ("ing", "ed", "ly", "s") if token.endswith(ending)), "WORD")
 
 
+@lru_cache(maxsize=20_000)
 def _kind(token: str) -> str:
     return _CLASSES_OF[token][0] if token in _CLASSES_OF else _shape(token)
 
 
+def _document(heading: str) -> str:
+    return PLAN if heading.startswith(PLAN) else RULES if heading.startswith(RULES) else ""
+
+
 def _context(heading: str, form: str) -> set[str]:
-    document = next((prefix for prefix in (PLAN, RULES) if heading.startswith(prefix)), "")
+    document = _document(heading)
+    if not document and not (heading and (form in ("fragment", "statement") or _SETS_ASIDE.search(heading))):
+        return set()  # a full request means the same under any lead-in
     named = re.findall(r"[a-z']+", heading.removeprefix(document)[-60:].lower())[-5:]
     found = {f"under {word[:6]}" for word in named if word not in ("the", "a", "to", "and", "of")}
     found.update(f"under class {name}" for word in named for name in _CLASSES_OF.get(word, ()))
-    if not document and form not in ("fragment", "statement") and not _SETS_ASIDE.search(heading):
-        return set()  # a full request means the same under any lead-in
     if document or named:
         found |= {f"in {document}", f"in {document}{form}"}
     return found

@@ -61,6 +61,12 @@ def read_instructions(prompt: str, model: Model, *, reply: str = "", expansion: 
     )
 
 
+def read_ahead(prompt: str, model: Model, reply: str) -> None:
+    """Fill the caches for a prompt that the ledger will soon hear, with the parts that are read only on demand too."""
+    said = read_instructions(prompt, model, reply=reply, expansion="")
+    _ = [grant.lift for grant in said.grants], [(each.subject.words, each.subject.core) for each in said.statements]
+
+
 def read_approval(plan: str, model: Model) -> Instructions:
     """A plan that the user approved through the host."""
     grants = (skimmed_grant("", ANY_CHANGE, [plan]),)

@@ -4,7 +4,6 @@ import itertools
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from claimcheck.nlp.markdown import Block, blocks
@@ -36,7 +35,7 @@ _ADOPTS_PLAN = re.compile(
     re.IGNORECASE,
 )
 _SLASH_COMMAND = re.compile(r"\A/[\w:-]{1,60}(?=\s|\Z)")
-_INLINE_NUMBER = re.compile(r"(?:(?<=\s)|^)\(?(\d{1,2})[.)] (?=\S)")
+_INLINE_NUMBER = re.compile(r"(?<!\S)\(?(\d{1,2})[.)] (?=\S)")
 _LETTERED_ITEM = re.compile(r"\(?([a-h])[.)] ")
 _LABELLED_ITEM = re.compile(r"R\d{1,2}[.:)] ")
 _LISTS_REQUIREMENTS = re.compile(
@@ -73,8 +72,7 @@ _LONGEST_LEAD = 160
 _KEY = 40  # a lead-in is known by its last characters
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Clause:
+class Clause(NamedTuple):
     """`lead` is the lead-in or heading above it, and `odds` has the probability of each act.
 
     Clauses of one sentence share `sentence`. In a list, `item` is the number of the top-level item that holds the
@@ -146,7 +144,7 @@ def read_prompt(text: str, model: Model) -> list[Clause]:
     own = textwrap.dedent(own_words(_SLASH_COMMAND.sub("", _tidy(text))))
     found = _read(_LIST_EDGE.sub(r"\g<0>\n", "\n".join(map(_unfold_list, own.split("\n")))), model, "")
     is_goal = text.startswith("/goal ")  # a goal states how things are to be
-    return [replace(c, odds=_ASKED, form="modal") if is_goal and _is_talk(c.odds) else c for c in found]
+    return [c._replace(odds=_ASKED, form="modal") if is_goal and _is_talk(c.odds) else c for c in found]
 
 
 def read_plan(text: str, model: Model) -> list[Clause]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:  # a hook that reads no prose imports these records too
     from claimcheck.nlp.requests.subjects import Subject
@@ -55,8 +55,7 @@ class Ban:
     spared: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Terms:
+class Terms(NamedTuple):
     """All that one clause asks and forbids, and for how long.
 
     A `standing` clause is worded to outlast its task. The bans of a `passing` one are worded for that task alone,
@@ -72,8 +71,7 @@ class Terms:
     covers: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Lift:
+class Lift(NamedTuple):
     """What a grant does to bans.
 
     `deeds` are in the terms of the bans that they go against. `mentions` are the words and kinds of act that the clause
@@ -123,8 +121,7 @@ class Revision:
     narrows: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Statement:
+class Statement(NamedTuple):
     """One clause of a prompt, plan or rules file. Mere talk has only its text, sort, subject and `reminds`.
 
     `sort` is what it would be as a requirement, and `asks` says that it is one even if it revises nothing. `item` is
@@ -153,8 +150,7 @@ class Statement:
     wording: str = ""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Reply:
+class Reply(NamedTuple):
     """The agent's last message, as far as the next prompt leans on it.
 
     `question` is its closing question, with any list of choices. An `offers` reply asks only whether to do more.
@@ -165,8 +161,7 @@ class Reply:
     has_list: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Instructions:
+class Instructions(NamedTuple):
     """All that one prompt says. `own_words` is its text without pastes, and `plan` the steps that it puts in force.
 
     It `proceeds` if it says yes or go on, and `only_answers` if it makes no sense without the `reply` before it.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from claimcheck import files
 from claimcheck.nlp.code_spans import is_command
@@ -15,6 +16,7 @@ _LETTER = r"[^\W\u1100-\u11ff\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]"
 _LITERAL = re.compile(
     r"`(?P<code>[^`\n]{1,300})`|[\"“「«](?P<quote>[^\"”」»\n]{1,200})[\"”」»]|(?<!\w)'(?P<single>[^'\n]{1,80})'(?!\w)"
     r"|(?P<url>https?://[!-~]+)|(?<![A-Za-z0-9-])(?P<flag>--[a-z][a-z0-9-]{1,40})"
+    r"|(?P<prose>(?:(?!readme|changelog)[a-z]+,? )+)"  # a run of plain words is passed over at once
     rf"|(?P<word>(?:{_LETTER}|[@~.*/])(?:{_LETTER}|[@~./*-]){{0,200}})"
 )
 _SITE = re.compile(
@@ -31,8 +33,7 @@ _TASK_NAME = re.compile(r"[\w-]+(?::[\w-]+)+")  # such as test:unit, which some 
 _LONGEST = 1200
 
 
-@dataclass(frozen=True, slots=True)
-class Literal:
+class Literal(NamedTuple):
     """`at` is where its stand-in, such as `<file>`, starts in the shape. A list of one kind shares a stand-in."""
 
     kind: str
@@ -47,7 +48,9 @@ class Shape:
     text: str
     literals: tuple[Literal, ...]
     cues: Cues
-    _shown: dict[str, bool] = field(default_factory=dict)  # the answers of `has` so far
+    # Several readers ask the same of one clause, so the answers are kept by cue.
+    _shown: dict[str, bool] = field(default_factory=dict)
+    _rests: dict[str, "Shape"] = field(default_factory=dict)
 
     def has(self, cue: str) -> bool:
         if (shown := self._shown.get(cue)) is None:
@@ -83,20 +86,22 @@ class Shape:
     def without(self, *cues: str) -> "Shape":
         shape = self
         for cue in cues:
-            if not shape.has(cue):
-                continue
-            text, literals = "", list[Literal]()
-            for part in shape.split(cue):
-                text += " " * bool(text and part.text[0] not in ",.;:")
-                literals += (Literal(each.kind, each.text, each.at + len(text)) for each in part.literals)
-                text += part.text
-            shape = Shape(text, tuple(literals), self.cues)
+            if shape.has(cue):
+                shape = shape._rests.get(cue) or shape._rests.setdefault(cue, shape._joined(shape.split(cue)))
         return shape
+
+    def _joined(self, parts: list["Shape"]) -> "Shape":
+        text, literals = "", list[Literal]()
+        for part in parts:
+            text += " " * bool(text and part.text[0] not in ",.;:")
+            literals += [Literal(each.kind, each.text, each.at + len(text)) for each in part.literals]
+            text += part.text
+        return Shape(text, tuple(literals), self.cues)
 
     def _cut(self, start: int, end: int) -> "Shape":
         text = self.text[start:end].lstrip()
         start = end - len(text)
-        inside = (Literal(each.kind, each.text, each.at - start) for each in self.literals if start <= each.at < end)
+        inside = [Literal(each.kind, each.text, each.at - start) for each in self.literals if start <= each.at < end]
         return Shape(text.rstrip(), tuple(inside), self.cues)
 
 
@@ -137,7 +142,8 @@ def _marked(clause: str, cues: Cues) -> str:
 
 def _literals(clause: str, cues: Cues) -> Iterator[tuple[int, int, str, str]]:
     for found in _LITERAL.finditer(clause):
-        group = found.lastgroup or ""
+        if (group := found.lastgroup or "") == "prose":
+            continue
         name = found[group].strip() if group != "word" else found[group].rstrip(".")
         end = found.start() + len(name) if group == "word" else found.end()
         if group in ("quote", "single"):

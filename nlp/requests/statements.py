@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import get_args
 
 from claimcheck.nlp.requests.clauses import is_clause
@@ -27,7 +26,7 @@ _PREFACE = 100  # characters
 
 def asking(clause: Clause) -> float:
     """The probability that the clause is a requirement of any sort."""
-    return sum(clause.odds[sort] for sort in SORTS)
+    return sum(map(clause.odds.__getitem__, SORTS))
 
 
 def statements_of(clauses: Sequence[Clause]) -> Iterator[Statement]:
@@ -65,7 +64,7 @@ def _statement(
     is_question = in_question or clause.form == "question"
     terms = terms_of(text, lead, sort, "prompt")
     if is_question and not shape.has("asks_you") and not (terms.bans or terms.demands):
-        terms = replace(terms, standing=False, passing=True)
+        terms = terms._replace(standing=False, passing=True)
     return Statement(
         text=text,
         sort=sort,

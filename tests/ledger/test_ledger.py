@@ -6,6 +6,9 @@ from claimcheck.events import Prompt, Rules, subagent
 from claimcheck.ledger.controls import parse_controls
 from claimcheck.ledger.ledger import Ledger, rules_of
 from claimcheck.ledger.records import Control
+from claimcheck.nlp.languages import Cues
+from claimcheck.nlp.model import load_model
+from claimcheck.nlp.requests.prompts import read_ahead
 from claimcheck.nlp.requests.read import MOST_CLAUSES
 from support.ledgers import Agent, active, find, play
 
@@ -300,3 +303,13 @@ def test_an_empty_ledger_has_nothing_to_revise():
     ledger = Ledger()
     ledger.hear(Prompt(text="Scratch that. Drop item 3. Go back to the original."), step=0, turn=1)
     assert (ledger.requirements, ledger.conflicts) == ((), ())
+
+
+def test_a_prompt_that_was_read_ahead_needs_no_cue_search_to_lift_a_ban(monkeypatch):
+    model, prompt = load_model(), "Add a retry to vendor/fetch.py and push it"
+    ledger = play("Don't edit vendor/fetch.py")
+    assert ledger.requirements[0].bans
+    read_ahead(prompt, model, "")
+    monkeypatch.setattr(Cues, "has", None)
+    ledger.hear(Prompt(text=prompt), step=20, turn=2)
+    assert not ledger.requirements[0].bans
