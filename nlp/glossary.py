@@ -47,9 +47,11 @@ class Glossary:
         variants = {pair[0]: pair[1] for pair in about.get("variants", "").split()}
         self._spelling = str.maketrans(_PLAIN_MARKS | variants)
         self._root = _Node()
+        self._parts: set[str] = set()
         for form, gloss in forms(code):
             node = self._root
             for part in _FORM_PART.findall(form):
+                self._parts.add(part)
                 node = node.next.get(part) or node.next.setdefault(part, _Node())
             node.gloss = gloss
 
@@ -57,6 +59,10 @@ class Glossary:
         """The language's own tokens, in the spelling that its forms use."""
         plain = unicodedata.normalize("NFKC", text).lower().translate(self._spelling)
         return tokens.words(_ELISION.sub(" ", plain))
+
+    def lists(self, word: str) -> bool:
+        """Whether the token stands anywhere in any form."""
+        return not self._parts.isdisjoint(_keys(word))
 
     def spans(self, words: Sequence[str]) -> Iterator[tuple[Sequence[str], Gloss | None]]:
         """From left to right, the longest form that starts at each place, or else one token with no gloss."""

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Container, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import filterfalse
 
 from claimcheck.nlp import tokens
 from claimcheck.nlp.cues import CLASS_OF, FOREIGN, KIND_OF, word_list
@@ -29,7 +30,8 @@ def language_of(text: str) -> str:
     prose = CODE_SPAN.sub(" ", text if len(text) <= 2 * _SAMPLE else text[:_SAMPLE] + text[-_SAMPLE:])
     marked = [code for code in cues_for(prose).languages if code != ENGLISH]
     # A short text, such as "Implementado.", may show no marks of its language, or only those of a related one.
-    unmarked = _latin_languages() if prose.count(" ") < _SHORT and _has_few_english_words(prose) else []
+    doubtful = prose.count(" ") < _SHORT and _has_few_english_words(prose)
+    unmarked = _latin_languages() if doubtful and _may_show_glossary(prose) else []
     counts = {code: _count(prose, code) for code in dict.fromkeys((*marked, *unmarked))}
     covered = {code: own for code, (own, english) in counts.items() if own > (0 if code in marked else english)}
     if covered:
@@ -54,11 +56,11 @@ def is_foreign(words: Sequence[str], vocabulary: Container[str], language: str =
 
     A word in `vocabulary` is never evidence, so a model that was taught a language goes on to judge it.
     """
+    if _is_plainly_english(words):
+        return False
     prose = [word for word in words if word[0].isalpha() and not word.startswith("x")]
     unknown = [word for word in prose if word not in CLASS_OF and word not in vocabulary]
     known = len(prose) - len(unknown)
-    if len(unknown) < known and "".join(unknown).isascii():
-        return False
     alien = [word for word in unknown if not word.isascii() and not _has_letters_of(word, language)]
     other_script = sum(letter > _LAST_LATIN for word in alien for letter in word)
     if other_script > 1 and other_script / _LETTERS_IN_A_WORD > known / 2:
@@ -72,6 +74,13 @@ def is_foreign(words: Sequence[str], vocabulary: Container[str], language: str =
     return len(prose) >= _ENOUGH_WORDS and strange > _MOST_UNKNOWN * len(prose)
 
 
+def _is_plainly_english(words: Sequence[str]) -> bool:
+    """Whether the cue words alone rule out each kind of evidence, so that the large vocabulary need not be searched."""
+    if sum(map(_ENGLISH_ONLY.__contains__, words)) < (1 - _MOST_UNKNOWN) * len(words):
+        return False
+    return FOREIGN.isdisjoint(words) and not any(word[0].isalpha() for word in filterfalse(str.isascii, words))
+
+
 def _has_letters_of(word: str, language: str) -> bool:
     return bool(glossary(language).letters.fullmatch("".join(filter(str.isalpha, word))))
 
@@ -79,6 +88,16 @@ def _has_letters_of(word: str, language: str) -> bool:
 def _has_few_english_words(prose: str) -> bool:
     words = [word for word in tokens.spaced_words(prose) if word.isalpha()]
     return sum(word in _ENGLISH_ONLY for word in words) < sum(word not in CLASS_OF for word in words)
+
+
+def _may_show_glossary(prose: str) -> bool:
+    """Whether any of its words stands in the glossary of a language with Latin letters. All spell ASCII alike."""
+    return not prose.isascii() or any(map(_is_in_glossary, glossary(ENGLISH).tokens(prose)))
+
+
+@lru_cache(maxsize=20_000)
+def _is_in_glossary(word: str) -> bool:
+    return word.isalpha() and word not in CLASS_OF and any(glossary(code).lists(word) for code in _latin_languages())
 
 
 @cache
