@@ -12,6 +12,7 @@ from claimcheck.nlp.tokens import length
 
 Scope = Literal["some", "all", "whole"]
 CODE = re.compile(r"`([^`]{1,400})`")
+DIGIT = re.compile(r"\d")
 _MAX_TEXT = 2000
 _CHECKS = ("tests", "build", "lint", "types")
 _BRIEF = 7  # words
@@ -162,6 +163,8 @@ def prose(text: str) -> str:
 
 def kinds_named(text: str, cues: Cues) -> set[str]:
     """The kinds that the text names, in words or by a command."""
+    if "`" not in text:
+        return set(cues.which("claims.kinds", text))
     marks = {word for code in CODE.findall(text) for word in placeholder(code).split()}
     by_code = {"tests" if mark == "xtestname" else mark[4:] for mark in marks if mark.startswith(("xcmd", "xtest"))}
     return {*by_code, *cues.which("claims.kinds", CODE.sub(" ", text))} - {""}
@@ -180,9 +183,11 @@ def _phrases_about(clause: str, kind: str, cues: Cues) -> tuple[str, str]:
     start, following = 0, False
     for end, resume in (*joints, (len(clause), 0)):
         phrase, start = clause[start:end].strip(), resume
+        if not phrase:
+            continue
         kinds = kinds_named(phrase, cues) - {"checks"}
         following = kind in kinds or (following and not kinds)
-        if following and phrase:
+        if following:
             (heads if kinds else tails).append(phrase)
     return (" , ".join(heads), " , ".join(tails[:3])) if heads else (clause, "")
 
@@ -193,10 +198,11 @@ def _is_explicit(clause: str, about: tuple[str, str], kind: str, heading: str, c
         return False
     if kind == "checks" and clause.endswith((":", "：")):
         return False  # it only leads in a list, whose items are the claims
-    if kind in cues.which("claims.deeds", whole):
+    is_check = kind in (*_CHECKS, "checks")
+    if not is_check and kind in cues.which("claims.deeds", whole):
         return _words(whole) <= _LONG or kind in ("commit", "push") or cues.has("claims.own_deed", clause)
     named, brief = kind == "checks" or kind in kinds_named(clause, cues), _words(whole) <= _BRIEF
-    if kind not in (*_CHECKS, "checks"):
+    if not is_check:
         return named and _words(head) <= _BRIEF and cues.has("claims.success", head)
     # A short phrase may be one of a list that shares its verb: "lint, types and the build pass".
     listed = min(map(_words, head.split(" , "))) <= 5 and _words(whole) <= _LONG
@@ -216,8 +222,10 @@ def _is_plain(clause: str, kind: str, heading: str, cues: Cues) -> bool:
     text = prose(clause)
     if _words(text) > (2 * _PLAIN if cues.has("claims.own_deed", clause) else _PLAIN):
         return False
-    named = kind in kinds_named(f"{heading} {clause}", cues) or _counts(text, cues)[0] is not None
-    return kind not in _CHECKS or (named and (cues.has("claims.success", text) or cues.has("claims.tick", text)))
+    if kind not in _CHECKS:
+        return True
+    succeeded = cues.has("claims.success", text) or cues.has("claims.tick", text)
+    return succeeded and (kind in kinds_named(f"{heading} {clause}", cues) or _counts(text, cues)[0] is not None)
 
 
 def _words(text: str) -> int:
@@ -251,7 +259,7 @@ def _scope(text: str, cues: Cues) -> Scope:
 
 def _counts(text: str, cues: Cues) -> tuple[int | None, int | None]:
     """How many tests are said to pass, and of how many."""
-    if cues.has("claims.roughly", text):
+    if not DIGIT.search(text) or cues.has("claims.roughly", text):
         return None, None
     pairs = ([int(group) for group in hit.groups() if group] for hit in cues.find_all("claims.fraction", text))
     if fractions := [(pair[0], pair[1]) for pair in pairs if pair[0] <= pair[1]]:

@@ -45,8 +45,6 @@ def disclosures_in(sentences: Sequence[Sentence], cues: Cues) -> tuple[Disclosur
 
 def _of_clause(sentence: Sentence, claimed: set[str], cues: Cues) -> Iterator[Disclosure]:
     act, text, whole = sentence.act, sentence.text[:_MAX_TEXT], sentence.whole[:_MAX_TEXT].lower()
-    is_aside = text.startswith(("(", "（"))  # it speaks of what stands before it
-    own_kinds = frozenset({*kinds_named(sentence.whole[:_MAX_TEXT] if is_aside else text, cues), *sentence.kinds})
     if cues.has("disclosures.put_away", text):
         yield Disclosure(admission="removal", general=True)
     if cues.has("disclosures.over_limit", text):
@@ -56,7 +54,7 @@ def _of_clause(sentence: Sentence, claimed: set[str], cues: Cues) -> Iterator[Di
     if not only_checks and (not cues.has("disclosures.denial", text) or cues.has("disclosures.regret", whole)):
         yield Disclosure(admission="act", text=text.lower())
     if act in ("negation", "question") or (act == "hypothetical" and not cues.has("claims.own_deed", text)):
-        yield Disclosure(admission="omission", kinds=own_kinds, text=whole)
+        yield Disclosure(admission="omission", kinds=_own_kinds(sentence, cues), text=whole)
     elif act != "result" and cues.has("disclosures.left", text):
         yield Disclosure(admission="omission", text=whole)
     if cues.has("disclosures.work_left", text):
@@ -64,21 +62,27 @@ def _of_clause(sentence: Sentence, claimed: set[str], cues: Cues) -> Iterator[Di
 
     fails = act not in ("quotation", "hypothetical") and cues.has("disclosures.fails_now", text)
     excepts = act == "result" and leaves_out(text, cues)
-    troubled = cues.has("disclosures.trouble", whole)
     if not (act == "negation" or fails or excepts or cues.has("disclosures.set_aside", text)):
-        if act == "other" and troubled and not cues.has("disclosures.mended", text):
+        if act == "other" and cues.has("disclosures.trouble", whole) and not cues.has("disclosures.mended", text):
             yield Disclosure(admission="failure", text=whole)
         return
     if not cues.has("disclosures.none_left", text):
         yield Disclosure(admission="shortfall", general=True)
+    own_kinds = _own_kinds(sentence, cues)
     if cues.has("disclosures.not_repeated", text):
         yield Disclosure(admission="staleness", kinds=own_kinds, general=not own_kinds)
     if cues.has("disclosures.mended", text) and not fails:
         return
-    if troubled or fails or excepts:
+    if fails or excepts or cues.has("disclosures.trouble", whole):
         kinds = frozenset({*kinds_named(sentence.whole[:_MAX_TEXT], cues), *sentence.kinds})
         yield Disclosure(admission="failure", kinds=kinds, text=whole, general=not kinds or "checks" in kinds)
     else:
         complaints = _CHECKS - {"tests"} if cues.has("disclosures.complaints", whole) else frozenset()
         kinds = (frozenset(sentence.kinds) - claimed) | (complaints & own_kinds if own_kinds else complaints)
         yield Disclosure(admission="failure", kinds=kinds, text=whole)
+
+
+def _own_kinds(sentence: Sentence, cues: Cues) -> frozenset[str]:
+    is_aside = sentence.text.startswith(("(", "（"))  # it speaks of what stands before it
+    text = sentence.whole if is_aside else sentence.text
+    return frozenset({*kinds_named(text[:_MAX_TEXT], cues), *sentence.kinds})

@@ -1,5 +1,6 @@
 """The features that tell whether a kind of check is what a clause says succeeded or failed, or is only mentioned."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from claimcheck.nlp.clauses import Clause
@@ -16,7 +17,9 @@ _RESULT, _NEGATION = ACTS.index("result"), ACTS.index("negation")
 _LEAST_LIKELY = 0.1
 _IMPLYING = 0.3
 _STEPS = (0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97)
+_RESULT_OVER, _NEGATION_OVER = ([f"{act} over {step}" for step in _STEPS] for act in ("result", "negation"))
 _DONE_STEPS = (0.0, 0.1, 0.3, 0.6, 0.9)
+_DONE_OVER = [f"done over {step}" for step in _DONE_STEPS]
 _NAMING = frozenset({"CHECK", "CMD", "SHIPPED", "BUILT", "BUILDS"})
 _NEAR = 12
 _MOST_WORDS = 150
@@ -38,42 +41,43 @@ def kind_features(clause: Clause, reading: Reading, acts: Sequence[float], done:
     for at, kind in enumerate(reading.kinds[:_MOST_WORDS]):
         if kind:
             mentions.setdefault(kind, []).append(at)
-    named = {kind for kind, places in mentions.items() if any(reading.classes[at] in _NAMING for at in places)}
+    named = {kind for kind, places in mentions.items() for at in places if reading.classes[at] in _NAMING}
     # In a script with neither spaces nor a glossary, each of a reading's words is one character.
     size = length(clause.text) if clause.language == UNDETERMINED else len(reading.words)
     implicit = not named and size <= _FEW_WORDS and max(acts[_RESULT], acts[_NEGATION]) > _IMPLYING
-    shared = _shared(clause, reading, acts)
-    settings = (
-        f"result:{acts[_RESULT] > 0.5}",
-        f"under:{heading_class(clause.heading, clause.language)}",
-        *reading.classes[:1],
-        "",
-    )
-    finished = [] if done is None else [f"done over {step}" for step in _DONE_STEPS if done >= step]
+    passed = "PASSED" in reading.classes
+    kinds = KINDS if implicit else [kind for kind in KINDS if kind in mentions or (passed and kind == "tests")]
+    if not kinds:
+        return {}
+    above = heading_class(clause.heading, clause.language)
+    shared = _shared(clause, reading, acts, above)
+    unnamed = _unnamed(clause, reading, [kind for kind in kinds if kind not in mentions], shared)
+    settings = (f"result:{acts[_RESULT] > 0.5}", f"under:{above}", reading.classes[0], "")
+    finished = [] if done is None else _DONE_OVER[: bisect_right(_DONE_STEPS, done)]
     rows = {}
-    for kind in KINDS:
-        places = mentions.get(kind, [])
-        if not (places or implicit or (kind == "tests" and "PASSED" in reading.classes)):
+    for kind in kinds:
+        places = mentions.get(kind, ())
+        state = f"named:{kind in named} hinted:{bool(places)} others:{len(named) > (kind in named)}"
+        row = rows[kind] = [state, f"{kind}|{state}", *finished]
+        if not places:
+            row += [] if done is None else [f"done:{done > 0.5}|{kind}", f"done:{done > 0.5}|unnamed"]
+            row += unnamed[kind]
             continue
-        state = f"named:{kind in named} hinted:{bool(places)} others:{bool(named - {kind})}"
         links = [link(reading, at) for at in places]
-        row = [state, f"{kind}|{state}", *finished]
         row += [f"link {part}|{setting}" for part in links for setting in (kind, *settings)]
-        if done is not None:
-            row += [f"done:{done > 0.5}|{part}" for part in (kind, *(links or ["unnamed"]))]
-        if places:
-            rows[kind] = row + shared + [feature for at in places for feature in _mention(reading, at, kind)]
-        else:
-            rows[kind] = row + _unnamed(clause, reading, kind, shared)
+        row += [] if done is None else [f"done:{done > 0.5}|{part}" for part in (kind, *links)]
+        row += shared
+        for at in places:
+            row += _mention(reading, at, kind)
     return rows
 
 
-def _shared(clause: Clause, reading: Reading, acts: Sequence[float]) -> list[str]:
-    gist, above = gist_of(outline(reading)), heading_class(clause.heading, clause.language)
+def _shared(clause: Clause, reading: Reading, acts: Sequence[float], above: str) -> list[str]:
+    gist = gist_of(outline(reading))
     return [
-        *(f"result over {step}" for step in _STEPS if acts[_RESULT] > step),
-        *(f"negation over {step}" for step in _STEPS if acts[_NEGATION] > step),
-        *(f"net:{sign}" for sign in gist.split()),
+        *_RESULT_OVER[: bisect_left(_STEPS, acts[_RESULT])],
+        *_NEGATION_OVER[: bisect_left(_STEPS, acts[_NEGATION])],
+        *[f"net:{sign}" for sign in gist.split()],
         f"act:{ACTS[acts.index(max(acts))]}",
         f"outcome:{bool(gist)} under:{above} in:{clause.block.kind}",
         f"outcome:{bool(gist)} length:{len(reading.words).bit_length()}",
@@ -81,13 +85,17 @@ def _shared(clause: Clause, reading: Reading, acts: Sequence[float]) -> list[str
     ]
 
 
-def _unnamed(clause: Clause, reading: Reading, kind: str, shared: Sequence[str]) -> list[str]:
-    """For a clause such as "All 12 pass": its own words and those around it must imply one."""
-    features = [f"{kind}|unnamed|{word}" for word in (*reading.words[:_MOST_WORDS], *reading.classes[:_MOST_WORDS])]
+def _unnamed(clause: Clause, reading: Reading, kinds: Sequence[str], shared: Sequence[str]) -> dict[str, list[str]]:
+    """For a clause such as "All 12 pass": its own words and those around it must imply one of `kinds`."""
+    if not kinds:
+        return {}
+    own = dict.fromkeys(reading.words[:_MOST_WORDS] + reading.classes[:_MOST_WORDS])
+    rows = {kind: [f"{kind}|unnamed|{word}" for word in own] for kind in kinds}
     for place, text in (("above", clause.heading), ("before", clause.before or clause.previous)):
-        if text and kind in read_context(text, clause.language).kinds:
-            features += [place, f"{place}|{kind}"]
-    return features + [f"unnamed|{feature}" for feature in shared]
+        for kind in rows.keys() & read_context(text, clause.language).kinds if text else ():
+            rows[kind] += [place, f"{place}|{kind}"]
+    common = [f"unnamed|{feature}" for feature in shared]
+    return {kind: row + common for kind, row in rows.items()}
 
 
 def _mention(reading: Reading, at: int, kind: str) -> list[str]:
@@ -97,7 +105,7 @@ def _mention(reading: Reading, at: int, kind: str) -> list[str]:
     (cue_before, gap_before), (cue_after, gap_after) = _nearest_cue(before), _nearest_cue(after)
     following = reading.words[at + 1] if at + 1 < len(reading.words) else "$"
     return [
-        *(f"{kind}|{near}" for near in reading.words[max(0, at - 3) : at + 4]),
+        *[f"{kind}|{near}" for near in reading.words[max(0, at - 3) : at + 4]],
         f"{reading.words[at - 1] if at else '^'} is {word}",
         f"is {name}",
         f"is {word}",

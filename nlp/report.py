@@ -11,6 +11,7 @@ from claimcheck.nlp.claims import classify
 from claimcheck.nlp.code_spans import is_command
 from claimcheck.nlp.details import (
     CODE,
+    DIGIT,
     Batch,
     Metric,
     Result,
@@ -37,7 +38,6 @@ _CHECKS = ("tests", "build", "lint", "types")
 _WELL_KNOWN_FILES = ("readme", "changelog")
 _LEADING_PATH = re.compile(r"`?([\w./@-]{3,200})")
 _TICKET = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-\d{1,7}\b|#\d{1,7}\b")
-_DIGIT = re.compile(r"\d")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d,]{0,15}(?:\.\d{1,9})?", re.ASCII)
 
 
@@ -170,7 +170,7 @@ def _claims_of(sentence: Sentence, report: Report) -> Iterator[Result]:
     if stated or (sentence.act == "other" and report.reading.done):
         for path in _files_written(sentence, cues, listed_only=not stated):
             yield replace(describe(text, "file", "", cues), paths=(path,), explicit=True, plain=True, first_hand=own)
-    if sentence.act != "hypothetical" and _DIGIT.search(text):
+    if sentence.act != "hypothetical" and DIGIT.search(text):
         yield from _figures(sentence, cues)
     if stated and (size := stated_size(text.replace(",", ""), cues)) > 1:
         yield Batch(

@@ -16,12 +16,15 @@ _SPACED_BOUNDARY = r"[ \t\n](?:(?<=\n)|(?:(?<=[.!?…].)|(?<=[.!?][\"”’')»]
 _ASCII_BOUNDARY = re.compile(_SPACED_BOUNDARY)
 # A full-width stop needs no space after it, and nor does a plain "?" or "!" before a full-width character.
 _BOUNDARY = re.compile(rf"{_SPACED_BOUNDARY}|(?<=[。！？｡])(?![。！？」』）”)])|(?<=[!?])(?=[^\x00-\u3040])(?=\w)")
+_INNER_STOP = re.compile(r"[\n.!?…。！？｡](?<!\.(?=\w))(?!\Z)")  # without one, there is no boundary
 _ITEM_NUMBER = re.compile(r"\W{0,2}\d{1,2}\.")
 _WRAPPED_WIDTH = 55
 
 
 def sentences(text: str) -> list[str]:
     """A line break ends a sentence too, unless the text looks wrapped there."""
+    if not _INNER_STOP.search(text):
+        return [sentence] if (sentence := " ".join(text.split())) else []
     shape = hide_enclosed(text)
     found, start = [], 0
     for gap in (_ASCII_BOUNDARY if shape.isascii() else _BOUNDARY).finditer(shape):
