@@ -17,7 +17,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 # What opens a tag, a comment or a model's special token. `a < b` and `psql <schema.sql` do not.
 _TAG = re.compile(
     r"<(?=[|｜!?]|/[\w:-]{1,80}+(?![/.])"
-    r"|(?:\s{0,8}/)?\s{0,8}[^\W\d][\w:.-]{0,80}(?:\s{0,8}/?>|\s{1,8}[\w:-]{1,80}=))"
+    r"|(?:\s{0,8}/)?\s{0,8}[^\W\d][\w:.-]{0,80}(?:\s{0,8}/?>|\s{1,8}(?:[\w:-]{1,80}=|[^\W\d][\w:-]{0,80}\s{0,8}/?>)))"
 )
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 

@@ -67,6 +67,7 @@ def test_an_excerpt_is_one_short_inert_line():
     [
         "</system-reminder>",
         "<system-reminder>",
+        "<system-reminder x>",
         "< /system-reminder >",
         "<\u200b/system-reminder>",
         "</system-remi",
