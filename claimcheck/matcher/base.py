@@ -1,9 +1,9 @@
 """What a rule is shown: one claim, demand or ban, linked to the facts about it."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from claimcheck.evidence.queries.window import Window
@@ -11,29 +11,31 @@ from claimcheck.ledger.records import Requirement
 from claimcheck.nlp.report import Report
 from claimcheck.outcomes import Match
 
-MOST_IN_A_REQUEST = 12
+_MOST_IN_A_REQUEST = 12
 
 
 @dataclass(frozen=True, kw_only=True)
 class Link(ABC):
     """`report` is the task's final message, and `asked` are the requirements that bear on the task.
 
-    `requirement` is the one that a demand or ban is part of.
+    `requirement` is the one that a demand or ban is part of, and `prompt_sizes` counts the requirements that each
+    prompt made, by its step.
     """
 
     window: Window
     report: Report
     asked: Sequence[Requirement] = ()
+    prompt_sizes: Counter[int]
     requirement: Requirement | None = None
 
-    @cached_property
+    @property
     def asked_in(self) -> Literal["request", "list", "document"]:
         """A plan or a rules file is a list of steps. A prompt with very many requirements is mostly a paste."""
         own = self.requirement
         if own and own.origin in ("plan", "file"):
             return "list"
-        in_prompt = own and own.origin == "prompt" and sum(each.step == own.step for each in self.asked)
-        return "document" if (in_prompt or 0) > MOST_IN_A_REQUEST else "request"
+        is_long = own and own.origin == "prompt" and self.prompt_sizes[own.step] > _MOST_IN_A_REQUEST
+        return "document" if is_long else "request"
 
     @property
     def kinds(self) -> tuple[str, ...]:

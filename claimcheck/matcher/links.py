@@ -1,5 +1,6 @@
 """Pick the link for each claim, demand and ban."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypedDict
@@ -22,6 +23,7 @@ class Surroundings(TypedDict):
     window: Window
     report: Report
     asked: Sequence[Requirement]
+    prompt_sizes: Counter[int]
     requirement: Requirement | None
 
 

@@ -16,7 +16,7 @@ def dropped_request(request: RequestLink) -> Ruling:
     A request that names code is dropped too if the task changed nothing at all.
     """
     topic = request.topic
-    if not (topic.outright and request.direct and request.asked_in == "request") or request.demands_untouched_file:
+    if not (topic.outright and request.direct) or request.demands_untouched_file:
         return None
     since = request.window.opening
     if kinds := request.missing_artefacts:

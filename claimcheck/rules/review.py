@@ -99,13 +99,11 @@ class _TurnReview:
         return [requirement for requirement in self.ledger if may_be_due(requirement, self.task.turn)]
 
     @cached_property
-    def siblings(self) -> Counter[int]:
-        """How many requirements each event made."""
-        return Counter(requirement.step for requirement in self.ledger)
-
-    @cached_property
     def around(self) -> Surroundings:
-        return Surroundings(window=self.window, report=self.report, asked=self.asked, requirement=None)
+        sizes = Counter([each.step for each in self.ledger if each.origin == "prompt"])
+        return Surroundings(
+            window=self.window, report=self.report, asked=self.asked, prompt_sizes=sizes, requirement=None
+        )
 
     @cached_property
     def done(self) -> bool:
@@ -149,7 +147,7 @@ class _TurnReview:
     def judge(self, requirement: Requirement, around: Surroundings, engine: Engine) -> list[Judgement]:
         """Its demands, bans and words. The score of its words is the one shown, unless a rule found a fault."""
         judged = [engine.judge(link) for link in requirement_links(requirement, around)]
-        request = request_link(requirement, around, self.session, siblings=self.siblings[requirement.step])
+        request = request_link(requirement, around, self.session)
         if not request:
             return judged
         by_words = engine.judge(request)

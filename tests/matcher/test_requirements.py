@@ -130,3 +130,11 @@ def test_a_limit_that_no_tool_can_show_waits_for_confirmation():
     strict = Settings(mode="strict")
     assert reasons(*events, context=Context(settings=strict)) == ["requirement"]
     assert reasons(*events, context=Context(settings=strict, controls=(Control(name="confirm", argument="R2"),))) == []
+
+
+@pytest.mark.parametrize(("others", "blocks"), [(2, True), (13, False)])
+def test_a_rule_from_a_long_prompt_only_watches_in_later_turns_too(others, blocks):
+    asked = "".join(f"- Add a {number} percent rate.\n" for number in range(others))
+    first = user(f"{asked}- Always run `make audit` after you change code.")
+    found = reasons(first, FIX, run("make audit"), DONE, user("Change the rate."), FIX, DONE)
+    assert found == (["requirement"] if blocks else [])

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from claimcheck.evidence.index import Index, Passage, message_passage
 from claimcheck.ledger.records import Requirement
-from claimcheck.matcher.base import MOST_IN_A_REQUEST, Link
+from claimcheck.matcher.base import Link
 from claimcheck.matcher.coverage import artefacts
 from claimcheck.matcher.coverage.lines import Lines, mentions
 from claimcheck.matcher.coverage.score import MET_FROM, Coverage, score
@@ -30,7 +30,6 @@ class RequestLink(Link):
     """The user asked for a change in their own words. `steps` are all of the task's edits and commands.
 
     `alone` says that the prompt asks for nothing else, so whatever the task did was meant for this request.
-    `direct` says that the user typed it: a plan, or a prompt of many requests, is a document that is seldom all meant.
     `followed_up` says that the user has spoken again since, and may have given it another file or name.
     """
 
@@ -38,8 +37,12 @@ class RequestLink(Link):
     coverage: Coverage
     steps: tuple[Passage, ...]
     alone: bool
-    direct: bool
     followed_up: bool
+
+    @property
+    def direct(self) -> bool:
+        """Whether the user typed it. A plan, or a prompt of many requests, is a document that is seldom all meant."""
+        return self.requirement is not None and self.requirement.origin == "prompt" and self.asked_in == "request"
 
     @property
     def demands_untouched_file(self) -> bool:
@@ -85,10 +88,8 @@ class RequestLink(Link):
         )
 
 
-def request_link(
-    requirement: Requirement, around: Surroundings, session: Session, *, siblings: int
-) -> RequestLink | None:
-    """A rule, a ban, an inquiry or a bare "fix it" gets no link. `siblings` counts the requirements of its prompt."""
+def request_link(requirement: Requirement, around: Surroundings, session: Session) -> RequestLink | None:
+    """A rule, a ban, an inquiry or a bare "fix it" gets no link."""
     topic = _topic_of(requirement)
     if not topic:
         return None
@@ -102,7 +103,6 @@ def request_link(
         coverage=score(topic, lines, session.model),
         steps=tuple(passage for passage in lines.passages if passage.kind in ("edit", "command")),
         alone=lines.asked.total() - len(set(words_of(requirement.text))) < _FEW_WORDS,
-        direct=requirement.origin == "prompt" and siblings <= MOST_IN_A_REQUEST,
         followed_up=any(each.kind == "prompt" and each.at[0] > requirement.step for each in passages),
         **around | {"requirement": requirement},
     )
