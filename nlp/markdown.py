@@ -2,12 +2,17 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Literal
 
 from claimcheck.nlp.languages import every_language
-from claimcheck.nlp.markdown_tokens import Token, block_tokens
 from claimcheck.nlp.tokens import length
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 BlockKind = Literal["paragraph", "heading", "item", "row", "code"]
 
@@ -23,7 +28,7 @@ _INLINE = re.compile(
     r"|</?(?:b|i|em|strong|summary|details|sub|sup|kbd)>|\*\*+"
     r"|(?<![\w*/.])(?P<mark>[*_])(?P<stressed>[^\W_][^*_`\n]{0,200})(?<! )(?P=mark)(?![\w*]))"
 )
-_MARKUP = re.compile(r"\[|\\|~~|::|<|\*|_(?<![^\W_]_)")  # without one of these, there is nothing to drop
+_MARKUP = re.compile(r"\[|\\|~~|::|<|\*|_")  # without one of these, there is nothing to drop
 _PLAN = re.compile(r"^<proposed_plan>(.*?)(?:</proposed_plan>|\Z)", re.MULTILINE | re.DOTALL)
 _CHECK_BOX = re.compile(r"\[([ xX])\]\s+")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*\n]{1,60}(?<![.!?。！？])\*\*[:：]?")
@@ -34,7 +39,8 @@ _MOST_TICKS = 8
 _PROSE_WORDS = 6
 
 
-class Block(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Block:
     """`text` keeps line breaks and code spans, and drops other markup. A row's cells are joined by " | ".
 
     `heading` is the nearest heading or bold line above. `lead_in` is the line that introduces the list, table or
@@ -56,16 +62,13 @@ class Block(NamedTuple):
 
 def blocks(text: str) -> list[Block]:
     """The blocks of `text` in reading order. A table's header row is not one: its rows carry it."""
-    text = text.removeprefix("\ufeff")
-    if any(map(text.__contains__, "•◦▪‣・")):
-        text = _BULLET.sub(r"\1- ", text)
-    return _Walk().through(block_tokens(_prose_of_json(text) or text))
+    if not text.isascii():
+        text = _BULLET.sub(r"\1- ", text.removeprefix("\ufeff"))
+    return list(_Walk().through(_parser().parse(_prose_of_json(text) or text)))
 
 
 def quote_plans(text: str) -> str:
     """Turn a plan that a host has wrapped in its own tags into a block quote, because it reports nothing."""
-    if "<proposed_plan>" not in text:
-        return text
     return _PLAN.sub(lambda plan: "\n\n> " + plan[1].replace("\n", "\n> ") + "\n\n", text)
 
 
@@ -87,6 +90,15 @@ def _unmark(match: re.Match[str]) -> str:
     return match["code"] or match["label"] or match["escaped"] or match["stressed"] or ""
 
 
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # Inline parsing would triple the cost, and link definitions are quadratic on a page of brackets.
+    unused = ["inline", "text_join", "reference", "html_block"]
+    return MarkdownIt("commonmark").enable("table").disable(unused)
+
+
 @dataclass(slots=True)
 class _List:
     ordered: bool
@@ -103,21 +115,20 @@ class _Walk:
     cells: list[str] = field(default_factory=list)
     table_header: str | None = None
     line: int = 1
-    found: list[Block] = field(default_factory=list)
 
-    def through(self, tokens: list[Token]) -> list[Block]:
+    def through(self, tokens: "list[Token]") -> Iterator[Block]:
         opened = ""
-        for name, content, line in tokens:
-            self.line = line or self.line
-            if name == "inline":
-                self._inline(content, opened)
-            elif name in ("fence", "code_block"):
-                self._code(content.rstrip())
-            elif name == "tr_close":
-                self._row()
+        for token in tokens:
+            if token.map:
+                self.line = token.map[0] + 1
+            if token.type == "inline":
+                yield from self._inline(token.content, opened)
+            elif token.type in ("fence", "code_block"):
+                yield from self._code(token.content.rstrip())
+            elif token.type == "tr_close":
+                yield from self._row()
             else:
-                self._nest(opened := name)
-        return self.found
+                self._nest(opened := token.type)
 
     def _nest(self, name: str) -> None:
         match name:
@@ -137,7 +148,7 @@ class _Walk:
             case "hr":
                 self.heading = self.lead_in = ""
 
-    def _inline(self, source: str, opened: str) -> None:
+    def _inline(self, source: str, opened: str) -> Iterator[Block]:
         if opened in ("th_open", "td_open"):
             self.cells.append(plain(source))
             return
@@ -145,42 +156,50 @@ class _Walk:
         if opened == "heading_open":
             first, rest = source, ""
         if opened == "heading_open" or (not self.lists and _BOLD_LINE.fullmatch(first.strip())):
-            self._add("heading", plain(first), "")
-            self.heading, self.lead_in, source = self.found[-1].text, "", rest
+            yield self._block("heading", plain(first), "")
+            self.heading, self.lead_in, source = plain(first), "", rest
             self.line += 1
         box = _CHECK_BOX.match(source)
         if not (text := plain(source[box.end() :] if box else source)):
             return
         checked = box[1] != " " if box else None
         if self.lists:
-            self._add("item", text, self.lists[-1].lead_in, checked)
+            yield self._block("item", text, self.lists[-1].lead_in, checked)
         else:
-            self._add("paragraph", text, self.lead_in if self.lead_in.endswith(COLONS) else "", checked)
+            yield self._block("paragraph", text, self.lead_in if self.lead_in.endswith(COLONS) else "", checked)
         last = text.rpartition("\n")[2].strip()
         self.lead_in = last if self.lists or _introduces(last) else ""
 
-    def _code(self, text: str) -> None:
+    def _code(self, text: str) -> Iterator[Block]:
         """A few ticked lines under "Results" are the writer's own summary, fenced for looks."""
         lines = text.splitlines()
         ticked = 0 < len(lines) <= _MOST_TICKS and all(line.startswith(("✅", "❌")) for line in lines)
         if ticked and not self.lead_in and every_language().has("headings.results", self.heading):
-            for line in lines:
-                self._add("item", line, "")
+            yield from (self._block("item", line, "") for line in lines)
         else:
-            self._add("code", text, self.lead_in)
+            yield self._block("code", text, self.lead_in)
 
-    def _row(self) -> None:
+    def _row(self) -> Iterator[Block]:
         text, self.cells = " | ".join(cell for cell in self.cells if cell), []
         if self.table_header is None:
             self.table_header = text
         elif text:
-            self._add("row", text, self.lead_in)
+            yield self._block("row", text, self.lead_in)
 
-    def _add(self, kind: BlockKind, text: str, lead_in: str, checked: bool | None = None) -> None:
-        position, ordered = (self.lists[-1].position, self.lists[-1].ordered) if self.lists else (0, False)
-        depth, header, quoted = len(self.lists), self.table_header or "", self.quotes > 0
-        block = Block(kind, text, self.line, self.heading, lead_in, depth, position, ordered, checked, header, quoted)
-        self.found.append(block)
+    def _block(self, kind: BlockKind, text: str, lead_in: str, checked: bool | None = None) -> Block:
+        return Block(
+            kind=kind,
+            text=text,
+            line=self.line,
+            heading=self.heading,
+            lead_in=lead_in,
+            depth=len(self.lists),
+            position=self.lists[-1].position if self.lists else 0,
+            ordered=bool(self.lists) and self.lists[-1].ordered,
+            checked=checked,
+            table_header=self.table_header or "",
+            quoted=self.quotes > 0,
+        )
 
 
 def _introduces(line: str) -> bool:

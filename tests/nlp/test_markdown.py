@@ -1,9 +1,6 @@
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
 
-from claimcheck.nlp.markdown import _Walk, blocks, plain
-from claimcheck.nlp.markdown_tokens import block_tokens, library_tokens
+from claimcheck.nlp.markdown import blocks, plain
 
 
 def test_items_know_their_heading_lead_in_and_place():
@@ -53,32 +50,3 @@ def test_windows_files_and_round_bullets_read_like_plain_ones():
 )
 def test_plain_drops_markup_and_keeps_code(source, expected):
     assert plain(source) == expected
-
-
-STARTS = ["", "", "", "- ", "- ", "1. ", "2. ", "## ", "  ", "  - ", "* ", "1) ", "> ", "```", "\t", "####### "]
-TEXTS = [
-    "",
-    "a",
-    "b c",
-    "**d**",
-    "`e`",
-    "[x] f",
-    "g:",
-    "h ",
-    "i #",
-    "j | k",
-    "-|-",
-    "---",
-    "===",
-    "1. l",
-    "```",
-    "\xa0",
-]
-LINES = st.tuples(st.sampled_from(STARTS), st.sampled_from(TEXTS), st.sampled_from(["\n", "\n\n"])).map("".join)
-
-
-@settings(max_examples=1000)
-@example("## Plan\nFirst:\n1. a\n\n2. b\n\n```sh\nc\n\n```\nd\ne\n- f\n- g")
-@given(st.lists(LINES, max_size=4).map("".join))
-def test_the_shortcut_reads_as_the_library_does(text):
-    assert _Walk().through(block_tokens(text)) == _Walk().through(library_tokens(text))
