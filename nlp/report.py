@@ -23,7 +23,6 @@ from claimcheck.nlp.details import (
     terms_of,
 )
 from claimcheck.nlp.disclosures import Admission, Disclosure, disclosures_in
-from claimcheck.nlp.language import ENGLISH
 from claimcheck.nlp.languages import Cues, cues_for
 from claimcheck.nlp.model import Model
 from claimcheck.nlp.records import CLAIMS, Classification, Sentence
@@ -120,8 +119,7 @@ class Report:
 
 def read_report(text: str, model: Model | None = None) -> Report:
     reading = classify(text, model=model)
-    # Prose that was read as English shows no other language, so it need not be searched for marks again.
-    return Report(text, reading, cues_for("" if reading.language == ENGLISH else text, reading.language))
+    return Report(text, reading, cues_for(text, reading.language))
 
 
 def vouched_for(prompt: str, model: Model | None = None) -> dict[str, str]:

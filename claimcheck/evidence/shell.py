@@ -11,8 +11,6 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from claimcheck.evidence import literal_scripts
-
 _BASH = Language(tree_sitter_bash.language())
 _SHELLS = frozenset({"bash", "sh", "zsh", "dash"})
 # tree-sitter's error recovery is not linear, and real commands are far shorter once their heredocs are out.
@@ -50,10 +48,7 @@ class ShellStep(NamedTuple):
 
 @dataclass(slots=True)
 class _Unit:
-    """A node of the grammar, or else the `words` of a command that needed none."""
-
-    node: Node | None = None
-    words: tuple[str, ...] = ()
+    node: Node
     redirects: list[Node] = field(default_factory=list)
     after: str = ";"
 
@@ -129,8 +124,8 @@ def _swallowed_breaks(root: Node, source: bytes) -> Iterator[int]:
                 yield left.end_byte
 
 
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+def _text(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
 
 
 def _flatten(nodes: list[Node]) -> list[_Unit]:
@@ -176,17 +171,11 @@ class _Walker:
         self.budget = _MAX_STEPS * 5
 
     def script(self, script: str, outer: ShellStep, depth: int) -> None:
-        if commands := literal_scripts.split(script):
-            self.sequence([_Unit(words=words, after=after) for words, after in commands], outer, depth)
-            return
         source = _strip_heredocs(script, self.bodies)[:_MAX_SCRIPT].encode(errors="replace")
         self.block(_tree(source).children, outer, depth)
 
     def block(self, nodes: list[Node], outer: ShellStep, depth: int) -> None:
-        self.sequence(_flatten(nodes), outer, depth)
-
-    def sequence(self, everything: list[_Unit], outer: ShellStep, depth: int) -> None:
-        lists = list(_split(everything, ("&&", "||", "|")))
+        lists = list(_split(_flatten(nodes), ("&&", "||", "|")))
         for units in lists:
             background = units[-1].after == "&"
             proven = outer.proven and not background and (units is lists[-1] or self.errexit)
@@ -227,7 +216,7 @@ class _Walker:
         if depth > _MAX_DEPTH or len(self.steps) >= _MAX_STEPS or self.budget < 0:
             return
         outer = self.redirected(unit, outer)
-        if node is None or node.type == "command":
+        if node.type == "command":
             self.command(self.arguments(unit), outer, depth)
         elif node.type == "variable_assignment":
             self.assign(node, outer, depth)
@@ -287,8 +276,8 @@ class _Walker:
         self.left, self.folder = self.folder, posixpath.normpath(folder) if folder else ""
 
     def arguments(self, unit: _Unit) -> tuple[str, ...]:
-        if unit.node is None or unit.node.type != "command":
-            return unit.words
+        if unit.node.type != "command":
+            return ()
         nodes = [n for n in unit.node.named_children if n.type != "variable_assignment" and "redirect" not in n.type]
         for redirect in unit.redirects:
             nodes += redirect.children_by_field_name("destination")[1:]

@@ -1,6 +1,5 @@
 """JSON records from lines: one a line, several glued into one, or one spread over many."""
 
-import gc
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -17,6 +16,7 @@ _RECORD_START = re.compile(r'(?<![:,\[\\])\{"')
 _NEXT_RECORD = re.compile(r"[\s\ufeff]*(?=\{)")
 _BLANK = " \t\r\n\ufeff"
 _MOST_RECOVERY_ATTEMPTS = 20
+_WORTH_COUNTING = 8000  # bytes: in a longer line, to walk the value is quicker than to count its brackets
 _DECODER = json.JSONDecoder()
 
 
@@ -96,7 +96,8 @@ def _plain_record(data: bytes) -> Record | None:
         value = orjson.loads(data)
     except ValueError:
         return None
-    return value if isinstance(value, dict) and not _is_too_deep(value) else None
+    is_flat = len(data) < _WORTH_COUNTING and data.count(b"{") + data.count(b"[") < limits.JSON_DEPTH
+    return value if isinstance(value, dict) and (is_flat or not _is_too_deep(value)) else None
 
 
 def _items(value: object, line: int, text: str) -> list[tuple[int, Record | str]]:
@@ -147,10 +148,15 @@ def checked_json(text: str) -> object:
 def _is_too_deep(value: object) -> bool:
     level = [value]
     for _ in range(limits.JSON_DEPTH):
-        level = gc.get_referents(*level)  # all that the lists and dicts among them hold, in one call
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent if isinstance(parent, list) else ())
+            if type(child) is dict or type(child) is list
+        ]
         if not level:
             return False
-    return any(isinstance(item, dict | list) for item in level)
+    return True
 
 
 def _too_deep() -> ClaimcheckError:

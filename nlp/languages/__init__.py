@@ -93,7 +93,7 @@ def table(code: str, name: str) -> dict[str, str]:
 
 def cues_for(text: str, language: str = "") -> Cues:
     """`language` is one that the text is known to be in, whether or not it shows the marks."""
-    words = text[:_MOST_CHARACTERS].split()
+    words = set(text[:_MOST_CHARACTERS].split())
     telling = " ".join([word for word in words if len(word) > _LONGEST_WORD or _shows_marks(word)])
     marked = {code for code, marks in _marks().items() if marks.is_in(telling)} if telling else ()
     return Cues(tuple([code for code in _languages() if code not in _marks() or code == language or code in marked]))
