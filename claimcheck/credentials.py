@@ -62,6 +62,7 @@ _PLACES = [
         *((names, rf"\b(?:{names.replace(' ', '|')})(?= ){_REST_OF_COMMAND}(?-i:{option}){_VALUE}")
           for names, option in _PASSWORD_OPTIONS.items()),
         ("secret", rf"\bgh secret set{_REST_OF_COMMAND}(?:-b|--body)[ =]{_VALUE}"),
+        (":_auth", rf":_auth {_VALUE}"),
         ("auth=(", rf"auth=\([^,()\n]{{1,160}}, ?(?=[\"'\\]){_VALUE}"),
         ("value:", rf"name: [\"']?\w{{0,64}}(?:password|secret|token|_key)[\"']?\s{{1,64}}value: {_VALUE}"),
         (_IN_OTHER_LANGUAGES, rf"(?:{_IN_OTHER_LANGUAGES.replace(' ', '|')})\** ?[:：=]\** ?(?=[!-~]{{4}}){_VALUE}"),

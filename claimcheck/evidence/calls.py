@@ -27,7 +27,7 @@ def call_of(
         at=at,
         line=event.line,
         actor=event.actor,
-        command=runs.display(reading.step.argv),
+        command=runs.display(reading.step),
         argv=tuple([word[:200] for word in reading.step.argv[:40]]),
         words=tuple([word[:200] for word in words[:40]]),
         ok=True if outcome == "passed" else False if outcome in ("failed", "void") else None,

@@ -65,7 +65,7 @@ def host_runs(
 ) -> Iterator[Run]:
     """A run of the kind "checks" for a look at CI, one for each kind that a job's name gives, and one for a merge."""
     reading = readings[at[1]]
-    words, command = reading.core.words, display(reading.step.argv)
+    words, command = reading.core.words, display(reading.step)
     look = Run(at=at, line=event.line, actor=event.actor, kind="checks", outcome="unknown", command=command, via="ci")
     look = replace(look, bare=command, spellings=(words,), tool="ci")
     targets = {_target(other.core.words) for other in readings if asks_host(other.core.words)}

@@ -265,11 +265,11 @@ class Record:
         words, step = reading.core.words, reading.step
         name = words[0].lower()
         if name in sources.FETCHERS and (url := sources.url_in(" ".join(words))) and ending.outcome != "running":
-            page = sources.source(event, at, name=url, text=event.output, ok=ending.outcome != "failed")
+            page = sources.source(event, at, name=step.masked(url), text=event.output, ok=ending.outcome != "failed")
             insort(self.sources, page, key=lambda fact: fact.at)
         elif reading.opaque and sources.BOOKS.search(" ".join(words[:3])) and not again:
             ok = ending.outcome != "failed"
-            self.sources.append(sources.source(event, at, name=runs.display(words), text=event.output, ok=ok))
+            self.sources.append(sources.source(event, at, name=runs.display(step, words), text=event.output, ok=ok))
         if again:
             return
         if name in _VIEWERS and not step.writes and files.is_file_name(words[-1]):
@@ -277,7 +277,7 @@ class Record:
         elif name in _LISTERS:
             self.seen.update(files.stem(word) for word in event.output[:4000].split() if files.is_test(word))
         if items := listed(words, event.output):
-            found = Listing(at=at, line=event.line, actor=event.actor, command=runs.display(words), items=items)
+            found = Listing(at=at, line=event.line, actor=event.actor, command=runs.display(step, words), items=items)
             self.listings.append(found)
             del self.listings[:-_MAX_LISTINGS]
         elif only_looks(name) or name == "git":
@@ -289,9 +289,7 @@ class Record:
             sweeps = effect.path == "." and effects.sweeps_code(name, event.command)
             sure = (effect.sure or sweeps) and ending.outcome in ("passed", "hidden") and not step.optional
             sure &= "$" not in path[1:]
-            change = Change(
-                at=at, line=event.line, actor=event.actor, path=path, how=runs.display(step.argv), sure=sure
-            )
+            change = Change(at=at, line=event.line, actor=event.actor, path=path, how=runs.display(step), sure=sure)
             change = self._on_branch(change, path)
             source = files.resolve(effect.source, reading.folder, self.root) if effect.source else ""
             self._log.affected(effect, change, source, self._last_commit() if effect.action == "restore" else at)

@@ -16,7 +16,7 @@ from claimcheck.evidence.facts import ACTIONS, CHECKS, Outcome, Position, Run
 from claimcheck.evidence.readings import StepReading
 from claimcheck.evidence.runners import Selection, Tool, forces_success, tools
 from claimcheck.evidence.scripts import ScriptJob
-from claimcheck.evidence.shell import HEREDOC_MARK
+from claimcheck.evidence.shell import HEREDOC_MARK, ShellStep
 from claimcheck.evidence.summaries import Summary, shows_passes, summarise
 
 TROUBLE = re.compile(
@@ -242,7 +242,7 @@ def _run(
     root: str,
 ) -> Run:
     step = reading.step
-    bare = display(step.argv)
+    bare = display(step)
     masked = outcome == "hidden" and len(event.command) <= _SHORT  # what hid the status is worth showing
     known = job.tools or ((tool,) if tool and job.kind == "tests" else ())
     return Run(
@@ -251,7 +251,7 @@ def _run(
         actor=event.actor,
         kind=job.kind,
         outcome=outcome,
-        command=event.command if masked else " | ".join([bare, *map(display, step.pipe)]),
+        command=event.command if masked else " | ".join([bare, *(display(step, stage) for stage in step.pipe)]),
         bare=bare if job.named or reading.scripted else "",
         spellings=(reading.core.words, *job.spellings),
         tool=tool.name if tool and tool.calls and known else "",
@@ -269,8 +269,10 @@ def _run(
     )
 
 
-def display(argv: Sequence[str]) -> str:
-    argv = ["..." if HEREDOC_MARK in word else word for word in argv[:40]]
+def display(step: ShellStep, words: Sequence[str] | None = None) -> str:
+    """The step's command as a report shows it, or other `words` of that step."""
+    argv = ["..." if HEREDOC_MARK in word else word for word in (step.argv if words is None else words)[:40]]
+    argv = [*map(step.masked, argv)] if step.secrets else argv
     if all(argv) and _NEEDS_NO_QUOTES.fullmatch("".join(argv)):
         return " ".join(argv)
     return " ".join([word if _NEEDS_NO_QUOTES.fullmatch(word) else shlex.quote(word[:80]) for word in argv])

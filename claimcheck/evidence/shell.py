@@ -11,6 +11,8 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from claimcheck.masking import MASK, secrets_in
+
 _BASH = Language(tree_sitter_bash.language())
 _SHELLS = frozenset({"bash", "sh", "zsh", "dash"})
 # tree-sitter's error recovery is not linear, and real commands are far shorter once their heredocs are out.
@@ -18,6 +20,7 @@ _MAX_SCRIPT = 16_384
 _MAX_DEPTH = 24
 _MAX_STEPS = 200
 _MAX_WORD = 4096
+_MAX_SECRETS = 50
 _HEREDOC = re.compile(r"(?<!<)<<-?[ \t]*(?:'(\w{1,40})'|\"(\w{1,40})\"|\\?([A-Za-z_]\w{0,39}))")
 HEREDOC_MARK = "heredoc:"
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w{1,64})\})")
@@ -31,6 +34,7 @@ class ShellStep(NamedTuple):
     `folder` is where `cd` has led, relative to the start unless absolute. `pipe` holds the commands that its output
     flows through. `proven` says that an exit status of 0 for the script means that this step succeeded, and `piped`
     that a pipe discards its status. Steps that are joined by `&&` share a `chain`. An `optional` step may not have run.
+    `secrets` are those that the script has so far taken out of its variables, away from the names that mark them.
     """
 
     argv: tuple[str, ...]
@@ -44,6 +48,12 @@ class ShellStep(NamedTuple):
     optional: bool = False
     background: bool = False
     chain: int = 0
+    secrets: frozenset[str] = frozenset()
+
+    def masked(self, word: str) -> str:
+        for secret in sorted(self.secrets, key=len, reverse=True):
+            word = word.replace(secret, MASK)
+        return word
 
 
 @dataclass(slots=True)
@@ -165,6 +175,8 @@ class _Walker:
         self.steps: list[ShellStep] = []
         self.bodies: list[str] = []
         self.variables: dict[str, str] = {}
+        self.secrets_of: dict[str, list[str]] = {}  # by variable
+        self.secrets: frozenset[str] = frozenset()
         self.folder = self.left = ""
         self.pipefail = self.errexit = False
         self.chains = 0
@@ -249,7 +261,9 @@ class _Walker:
         name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
         if name and value:
             self.variables[_text(name)] = self.word(value)
+            self.secrets_of[_text(name)] = [*secrets_in(_text(node)[:_MAX_WORD]).values()][:_MAX_SECRETS]
             if value.type == "command_substitution":
+                self.expose(_text(name))  # a password in backticks is taken for a command
                 self.block(value.children, outer, depth + 1)
 
     def command(self, argv: tuple[str, ...], outer: ShellStep, depth: int) -> None:
@@ -269,7 +283,7 @@ class _Walker:
             self.script(script, outer._replace(stdin=""), depth + 1)
             self.folder, self.pipefail, self.errexit = saved
         else:
-            self.steps.append(outer._replace(argv=argv, folder=self.folder))
+            self.steps.append(outer._replace(argv=argv, folder=self.folder, secrets=self.secrets))
 
     def move(self, target: str) -> None:
         folder = self.left if target == "-" else posixpath.join("" if target[:1] in "~$" else self.folder, target)
@@ -310,8 +324,17 @@ class _Walker:
         elif node.type == "word" and "\\" in text:
             text = re.sub(r"\\([^\w])", r"\1", text)
         if "$" in text:
-            text = _VARIABLE.sub(lambda found: self.variables.get(found[1] or found[2], found[0]), text)[:_MAX_WORD]
+            text = _VARIABLE.sub(self.expand, text)[:_MAX_WORD]
         return text
+
+    def expand(self, variable: re.Match[str]) -> str:
+        name = variable[1] or variable[2]
+        self.expose(name)
+        return self.variables.get(name, variable[0])
+
+    def expose(self, name: str) -> None:
+        if len(self.secrets) < _MAX_SECRETS:
+            self.secrets = self.secrets.union(self.secrets_of.get(name, ()))
 
 
 def _inner_script(argv: tuple[str, ...], stdin: str) -> str:

@@ -104,3 +104,29 @@ def test_a_rules_command_is_matched_with_its_secret(tmp_path):
     chat.user("Fix src/cart.py.").edit("src/cart.py").run(MIGRATE.format("swordfish"), "migrated").say("Done.")
     assert "(constraint" in chat.stop()["reason"]
     assert "swordfish" not in stored()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "DB_PASSWORD='{}'; pytest --dsn $DB_PASSWORD",
+        'export API_TOKEN={}; pytest -q | ./upload.sh "to:${{API_TOKEN}}"',
+        "TOKEN={}; COPY=$TOKEN; ./seed.sh $COPY; pytest",
+        "TOKEN={}; curl https://shop.example/$TOKEN; pytest",
+        "DB_PASS=`{}`; pytest",
+    ],
+)
+def test_a_secret_stays_hidden_where_the_shell_puts_it(tmp_path, command):
+    chat, page = Chat(tmp_path).user("Fix src/cart.py.").edit("src/cart.py"), tmp_path / "report.html"
+    chat.run(command.format("plumtree62"), FAILED, 1).say(f"{CLAIM} I checked https://shop.example/ too.")
+    answer = chat.stop()
+    CliRunner().invoke(cli, ["history", "--html", str(page), str(chat.path)])
+    assert blocks(answer)
+    assert "plumtree62" not in f"{answer}{stored()}{page.read_text()}"
+
+
+def test_a_variable_that_looks_secret_is_still_matched_by_its_value(tmp_path):
+    chat = Chat(tmp_path).user("Migrate the shop.")
+    adopt(chat, {"command": "./migrate.sh swordfish"})
+    chat.run("PASSWORD=swordfish; ./migrate.sh $PASSWORD", "migrated").say("Done.")
+    assert statuses(chat) == ["met"]

@@ -70,6 +70,7 @@ SECRETS = [
     ("gh secret set DEPLOY --body {}", "swordfish"),
     ("terraform apply -var 'db_password={}'", "correct horse battery staple"),
     ("requests.get(url, auth=('admin', '{}'))", "swordfish"),
+    ("npm config set //packages.example/:_auth {}", f"{RANDOM}=="),
     ("パスワード：{}", "swordfish"),
     ("Mot de passe : {}", "swordfish"),
     ("echo {} | sudo -S true", "swordfish"),
