@@ -58,10 +58,13 @@ class Followed:
         if self._transcript is not None:
             self.session.feed(self._noting(self._transcript.read()))
 
-    def wait_for(self, message: str) -> bool:
-        """Give a host that writes in batches a moment to get as far as `message`. True if it wrote more."""
+    def wait_for(self, message: str, *, continued: bool = False) -> bool:
+        """Give a host that writes in batches a moment to get as far as `message`. True if it wrote more.
+
+        A stop that is `continued` follows a block, so the file is behind for as long as it shows none.
+        """
         before, patience = self._events, time.monotonic() + LAG_SECONDS
-        while not self._ends_with(message) and time.monotonic() < patience:
+        while ((continued and not self.sent_back) or not self._ends_with(message)) and time.monotonic() < patience:
             time.sleep(_POLL_SECONDS)
             self.catch_up()
         return self._events != before

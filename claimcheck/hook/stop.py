@@ -79,7 +79,7 @@ def _judge(stop: Stop) -> Verdict:
     if not (followed.has_record or followed.wait_for(stop.message or "")):
         raise ClaimcheckError(f"the transcript {stop.payload.transcript} is missing or empty")
     verdict = stop.verdict()
-    if verdict.findings and stop.message and followed.wait_for(stop.message):
+    if verdict.findings and stop.message and followed.wait_for(stop.message, continued=stop.payload.continued):
         return stop.verdict()
     return verdict
 

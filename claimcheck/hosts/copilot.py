@@ -89,11 +89,16 @@ def _folder_of(transcript: Path) -> str:
 
 
 def _has_reached(transcript: Path, stop: Fields) -> bool:
-    """Whether the file has a row as late as the stop, or ends in a final message that no stop has judged yet."""
+    """Whether the file has a row as late as the stop, or ends in a final message that no stop has judged yet.
+
+    After a block, the last message in the file may be the one that was blocked, so only the time can tell.
+    """
     for row in _last_rows(transcript):
         kind, data = row.get("type"), mapping(row.get("data"))
         if text_of(row, "timestamp") >= text_of(stop, "timestamp"):
             return True
+        if stop.get("stop_hook_active"):
+            return False
         if kind in ("assistant.message", "user.message") or (kind, data.get("hookType")) == ("hook.end", "agentStop"):
             is_final = kind == "assistant.message" and not data.get("toolRequests")
             return is_final and row.get("agentId") == stop.get("agent_id")

@@ -114,6 +114,15 @@ def test_a_block_waits_for_a_run_that_the_host_has_yet_to_write(chat, monkeypatc
     writer.join()
 
 
+def test_a_repeated_claim_waits_for_the_work_that_followed_the_block(chat, monkeypatch):
+    assert blocks(chat.user("How is it?").run("pytest", FAILED, 1).say(CLAIM).stop(last_assistant_message=CLAIM))
+    monkeypatch.setattr("claimcheck.hook.followed.LAG_SECONDS", 30)
+    writer = threading.Timer(0.2, lambda: chat.sent_back().run("pytest", PASSED).say(CLAIM))
+    writer.start()
+    assert chat.stop(last_assistant_message=CLAIM, stop_hook_active=True) == {}
+    writer.join()
+
+
 def test_a_rewritten_transcript_is_read_again(chat):
     assert chat.true_claim().stop() == {}
     chat.path.write_text(chat.path.read_text().replace(PASSED, "===== 1 failed, 11 passed in 0.31s ====="))

@@ -88,6 +88,20 @@ def test_copilots_stop_waits_for_the_final_message(copilot):
     assert blocks(call(fields | {"hook_event_name": "Stop", "transcript_path": str(path)}))
 
 
+def test_copilots_second_stop_does_not_judge_the_blocked_message_again(copilot):
+    path, fields = copilot
+    begun = json.dumps({"type": "hook.start", "timestamp": LATER, "data": {"hookType": "agentStop"}})
+
+    def finish():
+        with path.open("a") as file:
+            file.write(f"{begun}\n")
+
+    (writer := threading.Timer(0.2, finish)).start()
+    stop = {"hook_event_name": "Stop", "transcript_path": str(path), "stop_hook_active": True}
+    assert begun in HOSTS["copilot"].read(fields | stop, {}).transcript.read_text()
+    writer.join()
+
+
 def test_copilot_gets_its_requirements_with_the_first_prompt_after_a_compaction(copilot):
     path, fields = copilot
     prompt = fields | {"hook_event_name": "UserPromptSubmit", "prompt": "Go on."}
