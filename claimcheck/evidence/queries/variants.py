@@ -17,10 +17,13 @@ _SHARD = re.compile(r"shard (\d{1,3})/(\d{1,3})")
 def left_out(terms: Sequence[str], every: Sequence[str], runs: Sequence[Run]) -> str:
     """A variant among `terms`, or of the families in `every`, that the runs were pinned away from."""
     for family, (named, pinned) in _FAMILIES.items():
+        members = {term: found[1] for term in terms if (found := re.fullmatch(named, term))}
+        if not members and family not in every:
+            continue
         pins = [set(re.findall(pinned, run.command.lower())) for run in runs]
         ran = set().union(*pins) if all(pins) else set()
-        for term in terms if ran else ():
-            if (found := re.fullmatch(named, term)) and found[1] not in ran:
+        for term, member in members.items():
+            if ran and member not in ran:
                 return term
         if len(ran) == 1 and family in every:
             return f"every {family}"
