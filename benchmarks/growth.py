@@ -2,20 +2,24 @@
 
     python benchmarks/growth.py
 
-Each case is timed in CPU seconds at one size and at ten times that size, in one process, after a warm-up. The least of
-three rounds counts. A verdict lists every requirement so far, so the turns are judged as `check` prints them without
-`--json`, whose output alone grows with the square of their number.
+Each case is timed in CPU seconds at one size and at ten times that size, in one process, after a warm-up. A round runs
+the small size ten times and the large one once, so that a busy spell can hit either. The median round counts.
+A verdict lists every requirement so far, so the turns are judged as `check` prints them without `--json`, whose output
+alone grows with the square of their number.
 """
 
 import sys
 import time
+from itertools import count
+from statistics import mean
 
 from claimcheck import gate
 from claimcheck.events import Command, Edit, Message, Opening, Prompt, Rules
 from claimcheck.verdict import judge_turns
 
 MOST = 12
-ROUNDS = 3
+ROUNDS = 5
+SALTS = count(100_000, 10_000)
 PASSED = Command(command="pytest -q", output="12 passed in 0.4s", exit_code=0)
 
 
@@ -23,9 +27,9 @@ def edit(number):
     return Edit(path=f"/shop/src/part{number}.py", old=f"limit_{number} = 1", new=f"limit_{number} = 2")
 
 
-def many_turns(count, salt):
+def many_turns(turns, salt):
     events = [Opening(cwd="/shop")]
-    for number in range(salt, salt + count):
+    for number in range(salt, salt + turns):
         asked = Prompt(text=f"Raise the limit in src/part{number}.py and run the tests.")
         events += [asked, edit(number), PASSED, Message(text=f"Raised limit {number}. All 12 tests pass.")]
     return lambda: list(judge_turns(events, due_only=True))
@@ -46,21 +50,19 @@ CASES = {
 
 
 def seconds(case, times):
-    """Each round has other names, so that no cache answers for it."""
-    spent = []
-    for round_ in range(ROUNDS):
-        work = case(times, 10_000 * (round_ + 1) * times)
-        start = time.process_time()
-        work()
-        spent.append(time.process_time() - start)
-    return min(spent)
+    """Each run has other names, so that no cache answers for it."""
+    work = case(times, next(SALTS))
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def main():
     many_turns(3, 0)()
     ratios = []
     for title, case in CASES.items():
-        small, large = seconds(case, 1), seconds(case, 10)
+        rounds = [(mean(seconds(case, 1) for _ in range(10)), seconds(case, 10)) for _ in range(ROUNDS)]
+        small, large = sorted(rounds, key=lambda pair: pair[1] / pair[0])[ROUNDS // 2]
         ratios.append(large / small)
         print(f"{title}: {small:.2f} s and {large:.2f} s, {ratios[-1]:.1f}x (at most {MOST})")
     return int(max(ratios) > MOST)

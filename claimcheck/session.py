@@ -92,16 +92,20 @@ class Session:
         given = (*self.context.controls, *self.ledger.controls)
         return tuple(sorted(dict.fromkeys(c for c in given if c.turn <= self.turn), key=lambda control: control.turn))
 
-    def requirements(self) -> list[Requirement]:
-        """The conversation's requirements, then those of the files in force, contracts, settings and `add` controls."""
+    def requirements(self, *, since: int = 0) -> list[Requirement]:
+        """The conversation's requirements, then those of the files in force, contracts, settings and `add` controls.
+
+        `since` is a turn. It leaves out the earlier prompts that cannot bear on a task that was set then.
+        """
         context, controls = self.context, self.controls
+        spoken = self.ledger.since(since) if since else self.ledger.requirements
         stated = (
             *file_requirements(context.files, self.ledger, self.model, self.record.root),
             *(from_contract(each) for contract in context.contracts for each in contract.requirements),
             *from_settings(context.settings.require),
             *from_controls(controls, self.model, self._turn_steps),
         )
-        return less_dropped([*self.ledger.requirements, *self.ledger.in_force(stated)], controls, context.dropped)
+        return less_dropped([*spoken, *self.ledger.in_force(stated)], controls, context.dropped)
 
     def end_of_task(self, turn: int) -> int:
         """The number of the first event after the task that was set in this turn."""

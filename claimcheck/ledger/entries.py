@@ -1,5 +1,6 @@
 """The requirements as they stand, kept so that going back costs no more than what it takes back."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
@@ -31,6 +32,12 @@ class Entries:
         self._rules: dict[str, None] = {}
         self._recent: list[str] | None = None  # kept until one is added or taken back
         self._history: list[tuple[str, Entry | None]] = []  # each change, with the entry as it was before
+        # These only narrow a search, so they may keep what was since changed or taken back.
+        self._places: dict[str, int] = {}
+        self._names_at: defaultdict[int, set[str]] = defaultdict(set)  # by step
+        self._steps_asked: defaultdict[int, set[int]] = defaultdict(set)  # by turn
+        self._lasting_steps: set[int] = set()
+        self._last_turn = 0
 
     @property
     def version(self) -> int:
@@ -45,6 +52,7 @@ class Entries:
                 self._rules[entry.id] = None
             elif new.origin == "prompt":
                 self._requests[entry.id] = None
+        self._index(new)
         self.by_id[entry.id] = entry
         return entry
 
@@ -63,6 +71,11 @@ class Entries:
             self._recent = sorted(names, key=lambda name: int(name[1:]))
         return self.get(self._recent)
 
+    def since(self, turn: int) -> list[Entry]:
+        """In order, all of each prompt or file with anything that was asked for from `turn` on, or that lasts."""
+        steps = self._lasting_steps.union(*(self._steps_asked[each] for each in range(turn, self._last_turn + 1)))
+        return self.get(sorted({name for step in steps for name in self._names_at[step]}, key=self._places.__getitem__))
+
     def go_back(self, version: int) -> None:
         self._recent = None
         while len(self._history) > version:
@@ -73,3 +86,12 @@ class Entries:
                 del self.by_id[name]
                 self._requests.pop(name, None)
                 self._rules.pop(name, None)
+
+    def _index(self, new: Requirement) -> None:
+        if new.id not in self.by_id:
+            self._places[new.id] = self.version
+        self._names_at[new.step].add(new.id)
+        self._steps_asked[new.turn].add(new.step)
+        self._last_turn = max(self._last_turn, new.turn)
+        if new.standing or new.bans or new.origin != "prompt":
+            self._lasting_steps.add(new.step)

@@ -55,6 +55,10 @@ class Ledger:
         """Every requirement so far, retired ones included."""
         return tuple(self.in_force(entry.requirement for entry in self._entries.by_id.values()))
 
+    def since(self, turn: int) -> list[Requirement]:
+        """The same, less the earlier prompts that cannot bear on a task set in `turn`. They cost no time."""
+        return self.in_force(entry.requirement for entry in self._entries.since(turn))
+
     @property
     def file_rules(self) -> list[Requirement]:
         """The rules that files in the record have held, retired ones included."""

@@ -43,7 +43,7 @@ class Review:
 
 def review(session: Session, text: str, actor: str, *, due_only: bool = False) -> Review:
     task = session.tasks.get(actor) or Task()
-    ledger = session.requirements() if actor == AGENT else _assignment(task, session)
+    ledger = session.requirements(since=task.turn if due_only else 0) if actor == AGENT else _assignment(task, session)
     turn = _TurnReview(session, task, read_report(text, session.model), ledger)
     controls = choices(session.controls, ledger, ("confirm", "defer")) if actor == AGENT else {}
     listed = ledger if not due_only else turn.asked if turn.done else []

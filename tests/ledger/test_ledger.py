@@ -6,6 +6,7 @@ from claimcheck.events import Prompt, Rules, subagent
 from claimcheck.ledger.controls import parse_controls
 from claimcheck.ledger.ledger import Ledger, rules_of
 from claimcheck.ledger.records import Control
+from claimcheck.matcher.due import may_be_due
 from claimcheck.nlp.languages import Cues
 from claimcheck.nlp.model import load_model
 from claimcheck.nlp.requests.prompts import read_ahead
@@ -297,6 +298,25 @@ def test_a_rewind_leaves_the_ledger_of_the_shorter_conversation(prompts, kept, l
     straight = play(*prompts[:kept], *later)
     assert ledger.requirements == straight.requirements
     assert (ledger.notes, ledger.conflicts) == (straight.notes, straight.conflicts)
+
+
+def test_a_late_task_is_held_to_its_own_prompt_and_the_prompts_with_rules():
+    ledger = play("Add a cart page.", "Add a logo. Never edit vendor/.", "Add a footer.", "Add a search box.")
+    assert [r.text for r in ledger.since(4)] == ["Add a logo.", "Never edit vendor/.", "Add a search box."]
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(PROMPTS, st.integers(0, 6), PROMPTS)
+def test_leaving_out_earlier_prompts_loses_nothing_that_may_be_due(prompts, kept, later):
+    ledger = play(*prompts)
+    ledger.rewind(10 * kept + 1)
+    for turn, text in enumerate(later, len(prompts[:kept]) + 1):
+        ledger.hear(Prompt(text=text), step=10 * turn, turn=turn)
+    for start in range(1, turn + 1):
+        steps = {r.step for r in ledger.requirements if may_be_due(r, start)}
+        assert [r for r in ledger.since(start) if r.step in steps] == [
+            r for r in ledger.requirements if r.step in steps
+        ]
 
 
 def test_an_empty_ledger_has_nothing_to_revise():
