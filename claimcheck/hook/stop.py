@@ -114,8 +114,8 @@ def _deliver(stop: Stop, verdict: Verdict) -> tuple[Reply, str]:
     fresh = [
         item for item in verdict.unconfirmed if digest(item.text) not in tally.told and stop.payload.actor == AGENT
     ]
-    once = (*_review_notices(stop), *_language_notices(stop, verdict))
-    reviews = [notice for notice in once if digest(notice) not in tally.told]
+    lasting = (*_review_notices(stop), *_language_notices(stop, verdict))
+    reviews = [notice for notice in lasting if digest(notice) not in tally.told]
     tally = replace(tally, told=[*tally.told, *(digest(item.text) for item in fresh), *map(digest, reviews)])
     if tally != before:
         stop.save(tally)
