@@ -72,7 +72,7 @@ class Entries:
         return self.get(self._recent)
 
     def since(self, turn: int) -> list[Entry]:
-        """In order, all of each prompt or file with anything that was asked for from `turn` on, or that lasts."""
+        """In order, all of each plan and file, and of each prompt with anything that may be due from `turn` on."""
         steps = self._lasting_steps.union(*(self._steps_asked[each] for each in range(turn, self._last_turn + 1)))
         return self.get(sorted({name for step in steps for name in self._names_at[step]}, key=self._places.__getitem__))
 
@@ -93,5 +93,5 @@ class Entries:
         self._names_at[new.step].add(new.id)
         self._steps_asked[new.turn].add(new.step)
         self._last_turn = max(self._last_turn, new.turn)
-        if new.standing or new.bans or new.origin != "prompt":
+        if new.is_checked_in_every_task or new.origin != "prompt":  # a later prompt may ask for a whole list
             self._lasting_steps.add(new.step)

@@ -75,6 +75,11 @@ class Requirement:
         """Whether it holds after its task, until the user lifts it."""
         return self.is_rule and not self.passing
 
+    @property
+    def is_checked_in_every_task(self) -> bool:
+        """Whether a task is held to it without having been asked for it, for as long as it is active."""
+        return self.origin == "contract" or self.standing or bool(self.bans)
+
 
 def requirement_from(statement: Statement, **place: Any) -> Requirement:
     """`place` has the fields that the words do not settle: the id, the origin, and where and when it was said."""

@@ -12,8 +12,7 @@ from claimcheck.outcomes import Match
 
 def may_be_due(requirement: Requirement, turn: int) -> bool:
     """False for an earlier task's plain request, whatever the record holds."""
-    lasting = requirement.origin == "contract" or requirement.standing or bool(requirement.bans)
-    return requirement.active and (lasting or requirement.turn >= turn)
+    return requirement.active and (requirement.is_checked_in_every_task or requirement.turn >= turn)
 
 
 def is_due(requirement: Requirement, match: Match, window: Window) -> bool:
