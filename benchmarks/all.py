@@ -1,4 +1,4 @@
-"""Print every figure in docs/figures.md. Takes 15 to 30 minutes, on an idle machine.
+"""Print the scores and speeds in docs/figures.md. Takes 15 to 30 minutes, on an idle machine.
 
     python benchmarks/all.py EVAL
 
